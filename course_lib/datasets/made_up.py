@@ -1,0 +1,25 @@
+"""Synthetic rows, for when a lesson needs to choose the prevalence or know the truth."""
+
+from __future__ import annotations
+
+import numpy as np
+
+from ..evaluation import inputs
+from .dataset import Dataset
+
+
+def synthetic(rows: int, *, prevalence: float, separation: float = 2.0, seed: int = 0) -> Dataset:
+    """Two overlapping bell-shaped clouds, with exactly `round(rows * prevalence)` positives.
+
+    The clouds' centres are `separation` standard deviations apart, along the diagonal.
+
+    >>> synthetic(1000, prevalence=0.05)
+    <Dataset: 1,000 rows, 50 positive; columns x1, x2>
+    """
+    rows = inputs.as_count(rows, "rows", least=1)
+    positives = round(rows * inputs.as_share(prevalence, "prevalence"))
+    shift = inputs.as_cost(separation, "separation") / np.sqrt(2)
+    rng = np.random.RandomState(seed)
+    labels = rng.permutation(np.arange(rows) < positives).astype(np.int64)
+    features = rng.standard_normal((rows, 2)) + shift * labels[:, np.newaxis]
+    return Dataset(columns=("x1", "x2"), features=features, labels=labels, credit="Synthetic")

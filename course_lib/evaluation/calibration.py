@@ -1,0 +1,139 @@
+"""Scores as probabilities: testing them, mending them, and the threshold they imply."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Any, Literal
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from . import inputs
+from .counts import ratio
+from .inputs import Counts, Floats
+from .thresholds import sweep
+
+
+def threshold_from_costs(*, fn_cost: float, fp_cost: float) -> float:
+    """The probability at which flagging a row and leaving it cost the same on average.
+
+    >>> threshold_from_costs(fn_cost=3, fp_cost=1)
+    0.25
+    """
+    fn_cost, fp_cost = inputs.as_cost(fn_cost, "fn_cost"), inputs.as_cost(fp_cost, "fp_cost")
+    if fn_cost == fp_cost == 0:
+        raise ValueError("Both costs are 0, so every threshold is as good. Give one a price.")
+    return fp_cost / (fp_cost + fn_cost)
+
+
+def brier_score(labels: ArrayLike, probabilities: ArrayLike, *, positive: object = None) -> float:
+    """The mean squared gap between the probability and what happened. Lower is better.
+
+    >>> brier_score([1, 0], [0.5, 0.0])
+    0.125
+    """
+    actual, values = inputs.labels_and_scores(labels, probabilities, positive)
+    return float(np.mean((inputs.as_probabilities(values) - actual) ** 2))
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class Reliability:
+    """For each bin of probabilities, what was promised and what happened. NaN in an empty bin."""
+
+    edges: Floats
+    rows: Counts
+    positives: Counts
+    mean_probability: Floats
+
+    @property
+    def share_positive(self) -> Floats:
+        return ratio(self.positives, self.rows)
+
+    @property
+    def gap(self) -> Floats:
+        """Above 0 where the probabilities run too high."""
+        return self.mean_probability - self.share_positive
+
+
+def reliability(
+    labels: ArrayLike,
+    probabilities: ArrayLike,
+    *,
+    bins: int | Sequence[float] | Floats = 10,
+    spacing: Literal["width", "quantile"] = "width",
+    positive: object = None,
+) -> Reliability:
+    """Bin the rows by probability, in bins of equal width or of about equal numbers of rows.
+
+    Or give the edges yourself, rising from 0 to 1, as in `bins=[0, 0.01, 0.1, 1]`.
+    A bin holds its lower edge, and the last holds its upper edge too. Equal probabilities
+    share a bin, so there may be fewer quantile bins than were asked for.
+
+    >>> reliability([1, 0, 0], [0.875, 1, 0.125], bins=4).rows.tolist()
+    [1, 0, 0, 2]
+    """
+    actual, values = inputs.labels_and_scores(labels, probabilities, positive)
+    values = inputs.as_probabilities(values)
+    edges = _edges(values, bins, spacing)
+    bin_of_row = np.searchsorted(edges[1:-1], values, side="right")
+    rows = np.bincount(bin_of_row, minlength=len(edges) - 1)
+    return Reliability(
+        edges=edges,
+        rows=rows,
+        positives=np.bincount(bin_of_row[actual], minlength=len(rows)),
+        mean_probability=ratio(np.bincount(bin_of_row, values, minlength=len(rows)), rows),
+    )
+
+
+def _edges(values: Floats, bins: Any, spacing: str) -> Floats:
+    if spacing not in ("width", "quantile"):
+        raise ValueError(f"spacing must be 'width' or 'quantile', but is {spacing!r}.")
+    if inputs.as_array(bins, "bins").ndim == 0:
+        starts = np.arange(inputs.as_count(bins, "bins", least=1)) / bins
+        if spacing == "width":
+            return np.append(starts, 1)
+        return np.append(np.unique(np.quantile(values, starts, method="higher")), values.max())
+    if spacing == "quantile":
+        raise ValueError("spacing='quantile' chooses the edges, so give bins as a number.")
+    edges = inputs.one_or_more_scores(bins, "bins").astype(float)
+    if edges[0] != 0 or edges[-1] != 1 or np.any(np.diff(edges) <= 0):
+        raise ValueError("The edges in bins must rise from 0 to 1, as in [0, 0.01, 0.1, 1].")
+    return edges
+
+
+def recalibrate(
+    labels: ArrayLike, scores: ArrayLike, *, positive: object = None
+) -> Callable[[ArrayLike], Floats]:
+    """Learn from held-out rows a function that turns scores into probabilities.
+
+    This is isotonic regression. Each edge of the ROC convex hull is a step, and a score's
+    probability is the share of positives on its step. It never reverses two rows.
+
+    >>> to_probability = recalibrate([0, 0, 1, 0, 1], [1, 2, 3, 4, 5])
+    >>> to_probability([0, 3.5, 9]).tolist()
+    [0.0, 0.5, 1.0]
+    """
+    hull = sweep(labels, scores, positive=positive).hull
+    step_starts = hull.thresholds[1:][::-1]
+    share_positive = (np.diff(hull.tp) / np.diff(hull.tp + hull.fp))[::-1]
+
+    def to_probability(new_scores: ArrayLike) -> Floats:
+        values = inputs.one_or_more_scores(new_scores)
+        return share_positive[np.searchsorted(step_starts[1:], values, side="right")]
+
+    return to_probability
+
+
+def adjust_for_prevalence(probabilities: ArrayLike, *, old: float, new: float) -> Floats:
+    """Carry probabilities that were right at one prevalence over to another.
+
+    It assumes that the positives look alike in both places, and so do the negatives.
+
+    >>> adjust_for_prevalence([0.5], old=0.5, new=0.125).tolist()
+    [0.125]
+    """
+    values = inputs.as_probabilities(probabilities)
+    old, new = inputs.as_share(old, "old"), inputs.as_share(new, "new")
+    positives, negatives = values * new / old, (1 - values) * (1 - new) / (1 - old)
+    return positives / (positives + negatives)

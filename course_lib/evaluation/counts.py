@@ -1,0 +1,151 @@
+"""The four boxes, and every measure that can be read from them."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import Any, Generic, TypeVar
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from . import inputs
+
+# A measure is a float for a single table, and an array of floats for a sweep.
+Rate = TypeVar("Rate")
+
+
+def ratio(part: Any, whole: Any) -> Any:
+    """part / whole, where 0/0 is NaN: a question about nobody has no answer."""
+    with np.errstate(invalid="ignore"):
+        share = np.true_divide(part, whole)
+    return share if share.ndim else float(share)
+
+
+def show_rate(rate: float, style: str = ".3f") -> str:
+    return "undefined" if np.isnan(rate) else format(rate, style)
+
+
+class Measures(Generic[Rate]):
+    """Each measure, written once for a single table and for a whole sweep."""
+
+    tp: Any
+    fn: Any
+    fp: Any
+    tn: Any
+
+    @property
+    def accuracy(self) -> Rate:
+        """Of all rows, the share that was predicted rightly."""
+        return ratio(self.tp + self.tn, self.tp + self.fn + self.fp + self.tn)
+
+    @property
+    def prevalence(self) -> Rate:
+        """Of all rows, the share that is actually positive."""
+        return ratio(self.tp + self.fn, self.tp + self.fn + self.fp + self.tn)
+
+    @property
+    def precision(self) -> Rate:
+        """Of the flagged rows, the share that is actually positive."""
+        return ratio(self.tp, self.tp + self.fp)
+
+    @property
+    def recall(self) -> Rate:
+        """Of the actual positives, the share that was flagged."""
+        return ratio(self.tp, self.tp + self.fn)
+
+    @property
+    def false_positive_rate(self) -> Rate:
+        """Of the actual negatives, the share that was flagged."""
+        return ratio(self.fp, self.fp + self.tn)
+
+    @property
+    def specificity(self) -> Rate:
+        """Of the actual negatives, the share that was left alone."""
+        return ratio(self.tn, self.fp + self.tn)
+
+    @property
+    def f1(self) -> Rate:
+        """The harmonic mean of precision and recall, in a form that needs neither defined."""
+        return ratio(2 * self.tp, 2 * self.tp + self.fp + self.fn)
+
+    def cost(self, *, fn_cost: float, fp_cost: float) -> Rate:
+        """The total price of the mistakes."""
+        fn_cost, fp_cost = inputs.as_cost(fn_cost, "fn_cost"), inputs.as_cost(fp_cost, "fp_cost")
+        return fn_cost * self.fn + fp_cost * self.fp
+
+
+@dataclass(frozen=True, kw_only=True)
+class Confusion(Measures[float]):
+    """How many rows fell in each of the four boxes.
+
+    >>> table = Confusion(tp=9, fn=1, fp=89, tn=901)
+    >>> table.recall, table.cost(fn_cost=100, fp_cost=3)
+    (0.9, 367)
+    """
+
+    tp: int
+    fn: int
+    fp: int
+    tn: int
+
+    def __post_init__(self) -> None:
+        for box in ("tp", "fn", "fp", "tn"):
+            object.__setattr__(self, box, inputs.as_count(getattr(self, box), box))
+
+    def _repr_html_(self) -> str:
+        return (
+            '<table><tr><td></td><th scope="col">predicted positive</th>'
+            '<th scope="col">predicted negative</th></tr>'
+            '<tr><th scope="row">actually positive</th>'
+            f"<td>tp = {self.tp:,}</td><td>fn = {self.fn:,}</td></tr>"
+            '<tr><th scope="row">actually negative</th>'
+            f"<td>fp = {self.fp:,}</td><td>tn = {self.tn:,}</td></tr></table>"
+        )
+
+
+def confusion(labels: ArrayLike, predictions: ArrayLike, *, positive: object = None) -> Confusion:
+    """Count the four boxes for yes/no predictions.
+
+    >>> confusion([1, 1, 0, 0, 0], [1, 0, 1, 0, 0])
+    Confusion(tp=1, fn=1, fp=1, tn=2)
+    """
+    actual, flagged = inputs.labels_and_predictions(labels, predictions, positive)
+    return Confusion(
+        tp=int(np.count_nonzero(actual & flagged)),
+        fn=int(np.count_nonzero(actual & ~flagged)),
+        fp=int(np.count_nonzero(~actual & flagged)),
+        tn=int(np.count_nonzero(~actual & ~flagged)),
+    )
+
+
+def confusion_at(
+    labels: ArrayLike, scores: ArrayLike, threshold: float = 0.5, *, positive: object = None
+) -> Confusion:
+    """Count the four boxes when each row with `score >= threshold` is flagged.
+
+    >>> confusion_at([1, 1, 0], [0.9, 0.3, 0.3], threshold=0.3)
+    Confusion(tp=2, fn=0, fp=1, tn=0)
+    """
+    actual, values = inputs.labels_and_scores(labels, scores, positive)
+    return confusion(actual, values >= inputs.as_threshold(threshold))
+
+
+def confusion_by_group(
+    labels: ArrayLike, predictions: ArrayLike, groups: ArrayLike, *, positive: object = None
+) -> dict[Any, Confusion]:
+    """One table for each group, in the groups' sorted order.
+
+    >>> confusion_by_group([1, 1, 0], [1, 0, 0], ["young", "old", "old"])["old"]
+    Confusion(tp=0, fn=1, fp=0, tn=1)
+    """
+    *_, members = inputs.columns(labels=labels, predictions=predictions, groups=groups)
+    inputs.refuse_missing(members, "groups")
+    actual, flagged = inputs.labels_and_predictions(labels, predictions, positive)
+    try:
+        names, group_of_row = np.unique(members, return_inverse=True)
+    except TypeError:
+        raise ValueError("groups mixes kinds, such as text and numbers. Keep to one.") from None
+    return {
+        name: confusion(actual[group_of_row == i], flagged[group_of_row == i])
+        for i, name in enumerate(names.tolist())
+    }

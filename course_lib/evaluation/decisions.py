@@ -1,0 +1,118 @@
+"""Choosing among any number of actions, and choosing when there is room for only a few."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Mapping
+from dataclasses import dataclass
+from fractions import Fraction
+from numbers import Real
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from . import inputs
+from .inputs import Flags, Floats
+
+
+class Band(NamedTuple):
+    """An action, and the probabilities for which it is best: from `low`, up to `high`."""
+
+    action: str
+    low: float
+    high: float
+
+
+@dataclass(frozen=True, kw_only=True)
+class Actions:
+    """What each action costs for a positive row and for a negative one. A gain is negative.
+
+    >>> actions = Actions(if_positive={"wait": 3, "act": 0}, if_negative={"wait": 0, "act": 1})
+    >>> actions.best([0.1, 0.25, 0.9]).tolist()
+    ['wait', 'act', 'act']
+    """
+
+    if_positive: Mapping[str, float]
+    if_negative: Mapping[str, float]
+
+    def __post_init__(self) -> None:
+        for side in ("if_positive", "if_negative"):
+            costs = getattr(self, side)
+            if not isinstance(costs, Mapping) or not costs:
+                raise ValueError(f"{side} must be a dict of costs, such as {{'refer': 3}}.")
+            for action, cost in costs.items():
+                if not isinstance(action, str):
+                    raise ValueError(f"Name each action with text, as in '{action}', in {side}.")
+                if not isinstance(cost, Real) or isinstance(cost, bool) or not math.isfinite(cost):
+                    raise ValueError(f"{side}[{action!r}] must be a finite number, not {cost!r}.")
+            object.__setattr__(self, side, dict(costs))
+        if unpaired := self.if_positive.keys() ^ self.if_negative.keys():
+            raise ValueError(
+                f"{min(unpaired)!r} has only one cost. "
+                "Name each action in both if_positive and if_negative."
+            )
+
+    def expected_costs(self, probabilities: ArrayLike) -> dict[str, Floats]:
+        """For each action, its average cost at each probability of being positive."""
+        p = inputs.as_probabilities(probabilities)
+        return {
+            action: p * float(self.if_positive[action]) + (1 - p) * float(self.if_negative[action])
+            for action in self.if_positive
+        }
+
+    @property
+    def bands(self) -> list[Band]:
+        """The best action from probability 0 up to 1. One that is never best is left out."""
+        # Fractions of the costs as written, so that lines meeting in one point do so exactly.
+        start = {name: Fraction(str(self.if_negative[name])) for name in self.if_positive}
+        slope = {name: Fraction(str(self.if_positive[name])) - start[name] for name in start}
+        bands, low = [], Fraction(0)
+        while low < 1:
+            _, _, _, best = min(
+                (start[name] + slope[name] * low, slope[name], order, name)
+                for order, name in enumerate(start)
+            )
+            crossings = [
+                (start[name] - start[best]) / (slope[best] - slope[name])
+                for name in start
+                if slope[name] < slope[best]
+            ]
+            high = min([*crossings, Fraction(1)])
+            bands.append(Band(best, float(low), float(high)))
+            low = high
+        return bands
+
+    def best(self, probabilities: ArrayLike) -> NDArray[np.str_]:
+        """The cheapest action for each row. On a boundary, the band above wins, as with `>=`."""
+        actions, lows, _ = zip(*self.bands, strict=True)
+        band = np.searchsorted(lows, inputs.as_probabilities(probabilities), side="right") - 1
+        return np.array(actions)[band]
+
+    def cost(self, labels: ArrayLike, chosen: ArrayLike, *, positive: object = None) -> float:
+        """The total cost of taking the chosen action for each row."""
+        values, taken = inputs.columns(labels=labels, chosen=chosen)
+        actual = inputs.as_flags(values, "labels", positive)
+        total = 0.0
+        for row, (action, is_positive) in enumerate(zip(taken.tolist(), actual, strict=True)):
+            if action not in self.if_positive:
+                raise ValueError(
+                    f"chosen has {action!r} in row {row} (counting from 0). "
+                    f"Choose from {list(self.if_positive)}."
+                )
+            total += float(self.if_positive[action] if is_positive else self.if_negative[action])
+        return total
+
+
+def top_k(scores: ArrayLike, k: int) -> Flags:
+    """Flag the k highest scores, or every row if there are fewer.
+
+    A capacity cannot stretch, so here a tie is split: the earlier row gets the place.
+
+    >>> top_k([0.2, 0.9, 0.2, 0.1], 2).tolist()
+    [True, True, False, False]
+    """
+    values = inputs.as_scores(inputs.columns(scores=scores)[0])
+    flagged = np.zeros(len(values), dtype=bool)
+    flagged[np.argsort(-values, kind="stable")[: inputs.as_count(k, "k")]] = True
+    return flagged

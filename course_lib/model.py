@@ -1,0 +1,92 @@
+"""Logistic regression: the one model that the course trains."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from .evaluation import inputs
+from .evaluation.inputs import Floats
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class LogisticModel:
+    """One weight for each feature, in that feature's own units, and a bias."""
+
+    weights: Floats
+    bias: float
+
+    def scores(self, features: ArrayLike) -> Floats:
+        """For each row, a number from 0 to 1 that is higher the more it looks positive."""
+        table = _as_features(features)
+        if table.shape[1] != len(self.weights):
+            raise ValueError(
+                f"features has {table.shape[1]} columns, but the model was fitted on "
+                f"{len(self.weights)}. Give the same columns in the same order."
+            )
+        # Not `@`: BLAS may round identical rows differently, which would split their tie.
+        return _sigmoid(np.sum(table * self.weights, axis=1) + self.bias)
+
+
+def fit_logistic(
+    features: ArrayLike, labels: ArrayLike, *, positive: object = None
+) -> LogisticModel:
+    """Find the weights and bias that make the labels most likely, by Newton's method.
+
+    A light penalty on the standardised weights keeps them finite when the classes can be
+    separated. The result matches scikit-learn's defaults on standardised features.
+
+    >>> model = fit_logistic([[1], [2], [3], [4]], [0, 0, 1, 1])
+    >>> model.scores([[1], [4]]).round(2).tolist()
+    [0.22, 0.78]
+    """
+    table = _as_features(features)
+    first_column = getattr(features, "iloc", table)
+    _, values = inputs.columns(
+        features=first_column[:, 0] if np.ndim(features) == 2 else features, labels=labels
+    )
+    actual = inputs.as_flags(values, "labels", positive)
+    if actual.all() or not actual.any():
+        raise ValueError("labels has only one class. A model needs examples of both to learn.")
+
+    mean, spread = table.mean(axis=0), np.where(np.ptp(table, axis=0) > 0, table.std(axis=0), 1)
+    design = np.column_stack([(table - mean) / spread, np.ones(len(table))])
+    penalty = np.append(np.ones(table.shape[1]), 0)  # The bias goes free.
+
+    def loss(coefficients: Floats) -> float:
+        z = design @ coefficients
+        return float(np.sum(np.logaddexp(0, z) - actual * z) + penalty @ coefficients**2 / 2)
+
+    coefficients = np.zeros(design.shape[1])
+    for _ in range(100):
+        p = _sigmoid(design @ coefficients)
+        gradient = design.T @ (p - actual) + penalty * coefficients
+        step = np.linalg.solve(design.T * (p * (1 - p)) @ design + np.diag(penalty), gradient)
+        # A full step can overshoot. The slack is for rounding, once the loss has levelled out.
+        ceiling = loss(coefficients) * (1 + 1e-12)
+        while loss(coefficients - step) > ceiling:
+            step /= 2
+        coefficients -= step
+        if np.abs(step).max() < 1e-9:
+            break
+    weights = coefficients[:-1] / spread
+    return LogisticModel(weights=weights, bias=float(coefficients[-1] - weights @ mean))
+
+
+def _sigmoid(z: Floats) -> Floats:
+    """1 / (1 + exp(-z)), in a form that cannot overflow."""
+    return np.exp(-np.logaddexp(0, -z))
+
+
+def _as_features(features: ArrayLike) -> Floats:
+    table = inputs.as_array(features, "features")
+    if table.ndim == 1:
+        table = table[:, np.newaxis]
+    if table.ndim != 2 or table.size == 0:
+        raise ValueError(
+            f"features must be a table with one row for each example, but has shape {table.shape}."
+        )
+    checked = [inputs.as_scores(column, f"feature {i}") for i, column in enumerate(table.T)]
+    return np.column_stack(checked).astype(float)
