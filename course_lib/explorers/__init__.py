@@ -1,0 +1,19 @@
+"""Figures with controls. End a cell with one of these calls to show it."""
+
+from .actions import bands
+from .calibration import distortion
+from .intervals import sample_size
+from .sweeps import costs, spaces, threshold
+from .tables import boxes, cautious_to_bold, prevalence
+
+__all__ = [
+    "bands",
+    "boxes",
+    "cautious_to_bold",
+    "costs",
+    "distortion",
+    "prevalence",
+    "sample_size",
+    "spaces",
+    "threshold",
+]

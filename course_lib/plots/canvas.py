@@ -1,0 +1,92 @@
+"""A figure in the course's style, shown with its alt text."""
+
+from __future__ import annotations
+
+import base64
+import io
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from html import escape
+from typing import Any
+
+from IPython.display import display
+from matplotlib.backends.backend_agg import FigureCanvasAgg
+from matplotlib.figure import Figure
+from PIL import Image
+
+from .style import course_style
+
+PAGE_DPI = 96
+SHARPNESS = 2  # Pixels drawn for each pixel of the page.
+
+
+@dataclass(frozen=True, repr=False)
+class Picture:
+    figure: Figure
+    alt: str
+
+    def __repr__(self) -> str:
+        return f"<Figure: {self.alt}>"
+
+    def html(self) -> str:
+        return self._repr_mimebundle_()[0]["text/html"]
+
+    def _repr_mimebundle_(self, **_: Any) -> tuple[dict[str, str], dict[str, Any]]:
+        png = io.BytesIO()
+        # Charts have few colours, and a palette keeps saved notebooks to a third of the size.
+        pixels(self.figure).quantize(128, Image.Quantize.MAXCOVERAGE).save(
+            png, "PNG", optimize=True
+        )
+        encoded = base64.b64encode(png.getvalue()).decode()
+        width = round(self.figure.get_figwidth() * PAGE_DPI)
+        # JupyterLab drops the alt text of a bare PNG, so it is given an <img> as well.
+        html = (
+            f'<img alt="{escape(self.alt)}" width="{width}" style="max-width:100%;height:auto" '
+            f'src="data:image/png;base64,{encoded}">'
+        )
+        bundle = {"text/plain": repr(self), "text/html": html, "image/png": encoded}
+        return bundle, {"image/png": {"width": width, "alt": self.alt}}
+
+
+@contextmanager
+def figure(
+    title: str,
+    *,
+    alt: str,
+    panels: int | Sequence[float] = 1,
+    size: tuple[float, float] | None = None,
+) -> Iterator[Any]:
+    """Give an Axes to draw on, or one for each panel, and show the figure afterwards.
+
+    `title` states the finding, and `alt` describes the picture to someone who cannot see it.
+    `panels` is their number or their relative widths. `size` is in inches.
+    """
+    with course_style():
+        canvas, axes = new_figure(title, panels, size)
+        yield axes if len(axes) > 1 else axes[0]
+        canvas.canvas.draw()
+    display(Picture(canvas, alt))
+
+
+def new_figure(
+    title: str,
+    panels: int | Sequence[float],
+    size: tuple[float, float] | None,
+    sharpness: float = SHARPNESS,
+) -> tuple[Figure, list[Any]]:
+    """A Figure that pyplot does not know of, so that Jupyter never shows it twice."""
+    widths = [1.0] * panels if isinstance(panels, int) else list(panels)
+    size = size or ((7, 3.6) if len(widths) == 1 else (8.8, 3.8))
+    canvas = Figure(figsize=size, dpi=PAGE_DPI * sharpness)
+    canvas.set_layout_engine("constrained", w_pad=0.08, h_pad=0.07)
+    FigureCanvasAgg(canvas)
+    if title:
+        canvas.suptitle(title, x=0.012, ha="left", fontsize=11, fontweight="bold")
+    return canvas, list(canvas.subplots(1, len(widths), width_ratios=widths, squeeze=False)[0])
+
+
+def pixels(drawn: Figure) -> Image.Image:
+    buffer = drawn.canvas.buffer_rgba()  # type: ignore[attr-defined]
+    height, width, _ = buffer.shape
+    return Image.frombuffer("RGBA", (width, height), buffer, "raw", "RGBA", 0, 1).convert("RGB")

@@ -1,0 +1,21 @@
+"""A long sweep, cut down to as many points as a picture can show."""
+
+from __future__ import annotations
+
+import numpy as np
+
+from ..evaluation.thresholds import Sweep
+
+_POINTS = 200
+
+
+def outline(curve: Sweep) -> Sweep:
+    """Points spread along each class, dense at the top, and the hull so the least cost is exact."""
+    last = len(curve.thresholds) - 1
+    if last < 10 * _POINTS:
+        return curve
+    spread = [np.searchsorted(n, np.linspace(0, n[-1], _POINTS)) for n in (curve.tp, curve.fp)]
+    top = np.geomspace(1, last, _POINTS).astype(int)
+    corners = last - np.searchsorted(curve.thresholds[::-1], curve.hull.thresholds)
+    keep = np.unique(np.concatenate([*spread, top, corners]))
+    return Sweep(thresholds=curve.thresholds[keep], tp=curve.tp[keep], fp=curve.fp[keep])
