@@ -1,0 +1,36 @@
+"""Judging answers and explaining the verdict. Nothing here knows about classifiers."""
+
+from .bank import QuestionBank
+from .choices import ChoiceQuestion, Option
+from .conditions import ConditionQuestion, Flaw
+from .forms import Array, Number, Record, Word, Words, WordSet
+from .functions import FunctionQuestion
+from .question import Case, Data, Mistake, Question
+from .sheet import Sheet
+from .values import PlotQuestion, ValueQuestion
+from .verdict import Verdict
+from .written import WrittenQuestion
+
+__all__ = [
+    "Array",
+    "Case",
+    "ChoiceQuestion",
+    "ConditionQuestion",
+    "Data",
+    "Flaw",
+    "FunctionQuestion",
+    "Mistake",
+    "Number",
+    "Option",
+    "PlotQuestion",
+    "Question",
+    "QuestionBank",
+    "Record",
+    "Sheet",
+    "ValueQuestion",
+    "Verdict",
+    "Word",
+    "WordSet",
+    "Words",
+    "WrittenQuestion",
+]

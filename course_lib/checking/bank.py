@@ -1,0 +1,96 @@
+"""The learner's side of a set of sheets: check, hint, ask and my_data."""
+
+from __future__ import annotations
+
+import copy
+import difflib
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Any
+
+from .choices import ChoiceQuestion
+from .handout import Handout
+from .prediction import Prediction
+from .question import Data, Question
+from .sheet import Sheet
+from .verdict import Verdict, panel, paragraph
+
+_LEFT_OUT = object()  # Not None, which is an answer that a learner may give by mistake.
+
+
+@dataclass(frozen=True, repr=False)
+class Hints:
+    heading: str
+    lines: tuple[str, ...]
+
+    def __repr__(self) -> str:
+        return "\n".join([self.heading, *self.lines])
+
+    def _repr_html_(self) -> str:
+        return panel(self.heading, "".join(map(paragraph, self.lines)), "#E69F00")
+
+
+class QuestionBank:
+    def __init__(self, sheets: Iterable[Sheet]) -> None:
+        self.sheets = {sheet.number: sheet for sheet in sheets}
+        self._questions = {
+            question.name: (sheet, question)
+            for sheet in self.sheets.values()
+            for question in (*sheet.questions, *sheet.predictions)
+        }
+        self._hints_given: Counter[str] = Counter()
+
+    def check(self, name: str, answer: Any = _LEFT_OUT) -> Verdict:
+        """Judge an answer, and say why if it is wrong."""
+        sheet, question = self._find(name)
+        if answer is _LEFT_OUT:
+            raise ValueError(f'Give your answer after the name: check("{name}", {name}).')
+        if handout := Handout.here(sheet.number):
+            return question.for_homework(question.check(answer, handout.data))
+        return question.check(answer, sheet.default_data)
+
+    def hint(self, name: str) -> Hints:
+        """One more hint each time, from a nudge to an outline."""
+        _, question = self._find(name)
+        if not question.hints:
+            return Hints(f"No hints for {name}", ("It is a prediction, so a guess will do.",))
+        self._hints_given[name] += 1
+        given = question.hints[: self._hints_given[name]]
+        lines = [f"{n}. {hint}" for n, hint in enumerate(given, 1)]
+        lines += ["Run this again for the next."] if given != question.hints else []
+        return Hints(f"Hint {len(given)} of {len(question.hints)}: {name}", tuple(lines))
+
+    def ask(self, name: str) -> Prediction:
+        """Put one of a lesson's predictions to the reader."""
+        sheet, question = self._find(name)
+        if not isinstance(question, ChoiceQuestion) or question not in sheet.predictions:
+            raise ValueError(f'{name} is a question on a sheet. Use check("{name}", answer).')
+        return Prediction(question)
+
+    def my_data(self, sheet: str | int, *, homework: bool = False) -> Data:
+        """Your own data set for a sheet: your handout's or, unless it is homework, the course's."""
+        found = self.sheet(sheet)
+        handout = Handout.here(found.number)
+        if homework and not handout:
+            raise ValueError(
+                "This homework's handout.json, which holds your own data, is not in this folder. "
+                "Move the notebook back beside it, and restart the kernel."
+            )
+        return handout.data if handout else copy.deepcopy(found.default_data)
+
+    def sheet(self, name: str | int) -> Sheet:
+        """A sheet by its number or its file name."""
+        number = str(name).partition("_")[0].zfill(2)
+        if number not in self.sheets:
+            raise ValueError(f"There is no sheet {name}. Choose from {', '.join(self.sheets)}.")
+        return self.sheets[number]
+
+    def _find(self, name: str) -> tuple[Sheet, Question]:
+        if not isinstance(name, str):
+            raise ValueError('The question\'s name comes first, in quotes: check("name", answer).')
+        if name not in self._questions:
+            near = difflib.get_close_matches(name.lower(), self._questions, n=1, cutoff=0.4)
+            way_out = f'Did you mean "{near[0]}"?' if near else "Its name is in its cl.check line."
+            raise ValueError(f'There is no question "{name}". {way_out}')
+        return self._questions[name]

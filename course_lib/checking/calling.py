@@ -1,0 +1,151 @@
+"""Call a learner's function so that no slip in it can break the checker.
+
+These guards are against accidents. Marking adds a sandbox, against everything else.
+"""
+
+from __future__ import annotations
+
+import builtins
+import contextlib
+import copy
+import ctypes
+import inspect
+import io
+import sys
+import threading
+import traceback
+import warnings
+from collections.abc import Callable, Iterator
+from fnmatch import fnmatchcase
+from types import FrameType
+from typing import Any
+
+import numpy as np
+
+from .plain import to_plain
+from .question import Case, Observation, attempt
+
+SECONDS_PER_CALL = 4.0
+_MOST_PRINTED = 300
+
+
+class _OutOfTime(BaseException):
+    """Not an Exception, so that a learner's `except Exception` cannot swallow it."""
+
+
+class _FirstWords(io.TextIOBase):
+    """Keeps the start of what is printed, and drops the flood."""
+
+    text = ""
+
+    def write(self, text: str) -> int:
+        self.text += text[: _MOST_PRINTED - len(self.text)]
+        return len(text)
+
+
+def as_arguments(case: Case) -> dict[str, Any]:
+    """A fresh copy of a case, with each list as an array."""
+    return {
+        name: np.array(value) if isinstance(value, list) else copy.deepcopy(value)
+        for name, value in case.items()
+    }
+
+
+def call(
+    function: Callable[..., Any], case: Case, keywords: tuple[str, ...], forbidden: tuple[str, ...]
+) -> Observation:
+    """What one call returned or raised, what it printed, and what it should not have done."""
+    arguments = as_arguments(case)
+    positional = [value for name, value in arguments.items() if name not in keywords]
+    named = {name: arguments[name] for name in keywords}
+    try:
+        inspect.signature(function).bind(*positional, **named)
+    except TypeError:
+        wanted = ", ".join(f"{name}=..." if name in keywords else name for name in case)
+        return {"stop": "signature", "detail": wanted}
+    except ValueError:
+        pass  # Some built-in functions have no signature to inspect.
+
+    printed = _FirstWords()
+    borrowed: list[str] = []
+    try:
+        with _muffled(printed), _time_limit(), _watching(forbidden, borrowed):
+            returned = function(*positional, **named)
+            outcome = attempt(lambda: to_plain(returned))
+    except _OutOfTime:
+        outcome = {"stop": "timeout"}
+    except NotImplementedError:
+        outcome = {"unfinished": True, "problem": "It raised NotImplementedError."}
+    except (Exception, SystemExit) as error:
+        outcome = {"error": type(error).__name__, "detail": _describe(error, function)}
+    if borrowed:
+        return {"stop": "library", "detail": borrowed[0]}
+    for name, before in as_arguments(case).items():
+        if isinstance(before, np.ndarray) and before.tobytes() != arguments[name].tobytes():
+            outcome["changed"] = name
+    return {**outcome, "printed": printed.text.rstrip()}
+
+
+def _describe(error: BaseException, function: Callable[..., Any]) -> str:
+    """The error and the learner's own line, without the checker's stack or NumPy's."""
+    frames = traceback.extract_tb(error.__traceback__)[1:]
+    own_file = getattr(getattr(function, "__code__", None), "co_filename", None)
+    lines = [frame.line for frame in frames if frame.filename == own_file and frame.line]
+    summary = traceback.format_exception_only(error)[-1].strip()[:300]
+    return summary + (f"\nin your line: {lines[-1][:200]}" if lines else "")
+
+
+@contextlib.contextmanager
+def _muffled(printed: _FirstWords) -> Iterator[None]:
+    def refuse_input(prompt: object = "") -> str:
+        raise RuntimeError("nobody is there to answer input(); use the function's arguments")
+
+    real_input, builtins.input = builtins.input, refuse_input
+    try:
+        with (
+            contextlib.redirect_stdout(printed),
+            contextlib.redirect_stderr(printed),
+            warnings.catch_warnings(action="ignore"),
+        ):
+            yield
+    finally:
+        builtins.input = real_input
+
+
+@contextlib.contextmanager
+def _time_limit() -> Iterator[None]:
+    """Raise _OutOfTime in this thread when time is up. Unlike an alarm, it works on Windows."""
+    thread = ctypes.c_ulong(threading.get_ident())
+    finished = threading.Event()
+
+    def interrupt() -> None:
+        delay = SECONDS_PER_CALL
+        while not finished.wait(delay):
+            ctypes.pythonapi.PyThreadState_SetAsyncExc(thread, ctypes.py_object(_OutOfTime))
+            delay = 0.1  # Again, in case a bare `except` caught it.
+
+    threading.Thread(target=interrupt, daemon=True).start()
+    try:
+        yield
+    finally:
+        finished.set()
+
+
+@contextlib.contextmanager
+def _watching(forbidden: tuple[str, ...], borrowed: list[str]) -> Iterator[None]:
+    """Note each function entered whose `module.name` matches a forbidden pattern."""
+    seen = set()
+
+    def watch(frame: FrameType, event: str, _: object) -> None:
+        if event == "call" and frame.f_code not in seen:
+            seen.add(frame.f_code)
+            module, name = frame.f_globals.get("__name__"), frame.f_code.co_name
+            if any(fnmatchcase(f"{module}.{name}", pattern) for pattern in forbidden):
+                borrowed.append(name)
+
+    previous = sys.getprofile()
+    sys.setprofile(watch if forbidden else previous)
+    try:
+        yield
+    finally:
+        sys.setprofile(previous)

@@ -1,0 +1,49 @@
+"""Questions with a few options, each with its own explanation."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import Any
+
+from .forms import Word
+from .question import Case, Data, Observation, Question
+from .verdict import Verdict
+
+
+@dataclass(frozen=True)
+class Option:
+    """`answer` is what the learner types on a sheet, or reads on a button in a lesson."""
+
+    answer: str
+    explanation: str
+    right: bool = False
+    synonyms: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True, kw_only=True)
+class ChoiceQuestion(Question):
+    options: tuple[Option, ...]
+    prompt: str = ""  # For a prediction in a lesson. On a sheet, the notebook asks.
+
+    @property
+    def withheld(self) -> bool:
+        return True
+
+    def right_answer(self, data: Data) -> Any:
+        return next(option.answer for option in self.options if option.right)
+
+    def wrong_answers(self, data: Data) -> dict[str, Any]:
+        return {f"chose {o.answer}": o.answer for o in self.options if not o.right}
+
+    def _judge(self, observed: Observation, inputs: list[Case], data: Data) -> Verdict:
+        options = {option.answer: option for option in self.options}
+        synonyms = {word: o.answer for o in self.options for word in o.synonyms}
+        chosen = options[Word(*options, synonyms=synonyms).read(observed["value"])]
+        if chosen.right:
+            return self._verdict("passed", chosen.explanation)
+        return self._verdict(
+            "failed",
+            chosen.explanation,
+            rows=(("you chose", chosen.answer),),
+            mistake=f"chose {chosen.answer}",
+        )

@@ -1,0 +1,90 @@
+"""Turn whatever a learner gave into plain data, which can cross a process boundary as JSON."""
+
+from __future__ import annotations
+
+import dataclasses
+import sys
+from collections.abc import Iterable, Mapping
+from decimal import Decimal
+from itertools import count
+from numbers import Integral, Real
+from typing import Any
+
+import numpy as np
+
+MOST_ITEMS = 50_000
+MOST_CHARACTERS = 20_000
+_DEEPEST = 8
+
+
+class FormError(Exception):
+    """The answer is not the kind of thing asked for. The text is addressed to the learner."""
+
+
+class UnfinishedError(FormError):
+    """The answer still holds the sheet's `...` placeholder."""
+
+
+def to_plain(answer: object) -> Any:
+    """Only None, booleans, numbers, text, lists and dicts, and not too many of them."""
+    items = count()
+
+    def convert(value: Any, depth: int) -> Any:
+        if next(items) > MOST_ITEMS or depth > _DEEPEST:
+            raise FormError("That is far more data than the question asks for.")
+        if value is ...:
+            raise UnfinishedError("Part of the answer is still the placeholder ... (three dots).")
+        if isinstance(value, np.generic | np.ndarray) and value.ndim == 0:
+            value = value.item()
+        if isinstance(value, str) and len(value) > MOST_CHARACTERS:
+            raise FormError(f"That text is over the limit of {MOST_CHARACTERS:,} characters.")
+        if value is None or isinstance(value, bool | str):
+            return value
+        if isinstance(value, Real | Decimal):
+            return (
+                int(value)
+                if isinstance(value, Integral) and abs(int(value)) < 2**63
+                else float(value)
+            )
+        if (fields := _fields(value)) is not None:
+            return {str(key): convert(item, depth + 1) for key, item in fields.items()}
+        if isinstance(value, Iterable):
+            return [convert(item, depth + 1) for item in value]
+        if callable(value):
+            raise FormError("That is a function, where its result is wanted. Call it, with ().")
+        raise FormError(f"The checker cannot read a value of type {type(value).__name__} here.")
+
+    return convert(answer, 0)
+
+
+def plot_to_plain(answer: Any) -> dict[str, Any]:
+    """The points and axis labels on an Axes, reached also through its Figure or a line on it."""
+    if isinstance(answer, list | tuple) and answer:
+        answer = answer[-1]
+    axes = getattr(answer, "axes", None)
+    if isinstance(axes, list) and len(axes) == 1:
+        (axes,) = axes
+    matplotlib_axes = sys.modules.get("matplotlib.axes")
+    if matplotlib_axes is None or not isinstance(axes, matplotlib_axes.Axes):
+        raise FormError("Give the Axes that you drew on: the `ax` of `fig, ax = plt.subplots()`.")
+    drawn = [(line.get_marker(), line.get_xydata()) for line in axes.lines]
+    for dots in axes.collections:
+        shape = [len(path) for path in dots.get_paths()[:1]]
+        drawn.append((shape, np.ma.filled(dots.get_offsets(), np.nan)))
+    # A curve drawn one point at a time is one series, told from other marks by its marker.
+    lone: dict[str, list[Any]] = {}
+    for marker, points in drawn:
+        if len(points) == 1:
+            lone.setdefault(str(marker), []).extend(points)
+    series = [points for _, points in drawn if len(points) > 1] + list(lone.values())
+    return to_plain({"series": series, "x": axes.get_xlabel(), "y": axes.get_ylabel()})
+
+
+def _fields(value: Any) -> Mapping[Any, Any] | None:
+    if isinstance(value, Mapping):
+        return value
+    if isinstance(value, tuple) and hasattr(value, "_asdict"):
+        return value._asdict()
+    if dataclasses.is_dataclass(value) and not isinstance(value, type):
+        return {field.name: getattr(value, field.name) for field in dataclasses.fields(value)}
+    return None

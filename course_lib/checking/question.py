@@ -1,0 +1,118 @@
+"""What every kind of question has in common."""
+
+from __future__ import annotations
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from typing import Any
+
+from .plain import FormError, UnfinishedError, to_plain
+from .verdict import Status, Verdict
+
+Case = dict[str, Any]  # The arguments of one call, by name.
+Data = dict[str, Any]  # One learner's own data set: arrays and numbers, by name.
+Observation = dict[str, Any]  # What an answer did, as plain data.
+
+PERCENTAGE = "That is a percentage. Give a share from 0 to 1, so 0.25 for 25 %."
+
+
+@dataclass(frozen=True)
+class Mistake:
+    """A wrong way to answer, and the words that explain it.
+
+    `wrong` is called like the question's solution. Where the mistake allows several outputs,
+    `accepts` recognises them all, and is called like the question's own `accepts`.
+    """
+
+    name: str
+    wrong: Callable[..., Any]
+    explanation: str
+    accepts: Callable[..., bool] | None = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class Question(ABC):
+    """Checking has three steps, so that marking can run the middle one in a sandbox.
+
+    `inputs` makes cases, `observe` meets the learner's answer, and `judge` sees only plain data.
+    """
+
+    name: str
+    hints: tuple[str, ...] = ()
+    points: int = 1
+    takeaway: str = ""  # Said once the answer is right.
+
+    def inputs(self, seed: int) -> list[Case]:
+        return []
+
+    def observe(self, answer: Any, inputs: list[Case]) -> Observation:
+        if _is_blank(answer):
+            return {"blank": True}
+        return attempt(lambda: self._to_plain(answer))
+
+    def judge(self, observed: Observation, inputs: list[Case], data: Data) -> Verdict:
+        if observed.get("blank"):
+            # Only functions have inputs. Code written below their placeholder never runs.
+            place = "Delete the line `return ...`, and write" if inputs else "Replace the ... with"
+            advice = f'{place} your answer. For a nudge, run cl.hint("{self.name}").'
+            return self._verdict("blank", advice)
+        try:
+            if "problem" in observed:
+                raise FormError(observed["problem"])
+            return self._judge(observed, inputs, data)
+        except FormError as error:
+            return self._verdict("failed", str(error), mistake="wrong_form")
+
+    def check(self, answer: Any, data: Data, seed: int = 0) -> Verdict:
+        inputs = self.inputs(seed)
+        return self.judge(self.observe(answer, inputs), inputs, data)
+
+    def for_homework(self, verdict: Verdict) -> Verdict:
+        """As much of a verdict as a student may see before handing in."""
+        if self.withheld and verdict.status != "blank" and verdict.mistake != "wrong_form":
+            advice = "This is homework, so whether it is right is decided when it is marked."
+            return self._verdict("received", advice)
+        return replace(verdict, spoiler="")
+
+    @property
+    def withheld(self) -> bool:
+        """Whether feedback on homework would let a student find the answer by trying."""
+        return False
+
+    @abstractmethod
+    def right_answer(self, data: Data) -> Any:
+        """An answer as a learner would give it."""
+
+    @abstractmethod
+    def wrong_answers(self, data: Data) -> dict[str, Any]:
+        """For each known mistake, an answer that makes it."""
+
+    @abstractmethod
+    def _judge(self, observed: Observation, inputs: list[Case], data: Data) -> Verdict: ...
+
+    def _to_plain(self, answer: Any) -> Any:
+        if answer is None:
+            raise FormError("The answer is None, as you get from print() or a missing return.")
+        return to_plain(answer)
+
+    def _verdict(self, status: Status, advice: str, **details: Any) -> Verdict:
+        return Verdict(question=self.name, status=status, advice=advice, **details)
+
+
+def attempt(convert: Callable[[], Any]) -> Observation:
+    """The plain value, or the reason why there is none."""
+    try:
+        return {"value": convert()}
+    except UnfinishedError as error:
+        return {"problem": str(error), "unfinished": True}
+    except FormError as error:
+        return {"problem": str(error)}
+    except Exception as error:  # Reading a learner's object, such as a generator, runs their code.
+        return {"problem": f"Reading the answer raised {type(error).__name__}: {error!s:.300}"}
+
+
+def _is_blank(answer: Any, depth: int = 0) -> bool:
+    if isinstance(answer, dict) and answer and depth < 3:
+        return all(_is_blank(part, depth + 1) for part in answer.values())
+    return answer is ... or (isinstance(answer, str) and not answer.strip(". \n"))

@@ -1,0 +1,100 @@
+"""What the checker says, as text and as HTML."""
+
+from __future__ import annotations
+
+import textwrap
+from dataclasses import dataclass
+from html import escape
+from typing import Literal
+
+Status = Literal["passed", "failed", "blank", "received", "recorded"]
+Rows = tuple[tuple[str, str], ...]
+
+# The words carry the verdict; the colour only repeats it.
+_HEADINGS: dict[Status, tuple[str, str]] = {
+    "passed": ("Correct", "#009E73"),
+    "failed": ("Not yet", "#D55E00"),
+    "blank": ("Still not attempted", "#8C8C8C"),
+    "received": ("In the right form", "#0072B2"),
+    "recorded": ("Recorded", "#0072B2"),
+}
+
+
+@dataclass(frozen=True, kw_only=True, repr=False)
+class Verdict:
+    """The checker's reply to one answer. Use `.passed` and `.message`.
+
+    >>> Verdict(question="recall", status="failed", rows=(("you gave", "90"),), advice="Too big.")
+    Not yet: recall
+      you gave  90
+    Too big.
+    """
+
+    question: str
+    status: Status
+    advice: str = ""
+    rows: Rows = ()
+    notes: Rows = ()
+    spoiler: str = ""
+    mistake: str | None = None
+
+    @property
+    def passed(self) -> bool:
+        return self.status == "passed"
+
+    @property
+    def message(self) -> str:
+        width = max((len(label) for label, _ in self.rows), default=0)
+        lines = [self._heading]
+        for label, text in self.rows:
+            lines.append(f"  {label:{width}}  {textwrap.indent(text, ' ' * (width + 4)).lstrip()}")
+        lines += [self.advice, *(f"{title}:\n{text}" for title, text in self.notes)]
+        lines += [f"Expected: {self.spoiler}"] if self.spoiler else []
+        return "\n".join(filter(None, lines))
+
+    def __bool__(self) -> bool:
+        return self.passed
+
+    def __repr__(self) -> str:
+        return self.message
+
+    def _repr_html_(self) -> str:
+        cell = "text-align:left;vertical-align:baseline;padding:2px 12px 2px 0;font-size:13px"
+        rows = "".join(
+            f'<tr style="background:none"><th scope="row" style="{cell}">{escape(label)}</th>'
+            f'<td style="{cell};font-family:monospace;white-space:pre-wrap">{literal(text)}</td>'
+            "</tr>"
+            for label, text in self.rows
+        )
+        parts = [f'<table style="margin:6px 0;table-layout:auto">{rows}</table>'] if rows else []
+        parts += [paragraph(self.advice)] if self.advice else []
+        parts += [paragraph(text, title) for title, text in self.notes]
+        if self.spoiler:
+            parts.append(folded("Stuck? Show the expected answer", paragraph(self.spoiler)))
+        return panel(self._heading, "".join(parts), _HEADINGS[self.status][1])
+
+    @property
+    def _heading(self) -> str:
+        return f"{_HEADINGS[self.status][0]}: {self.question}"
+
+
+def panel(heading: str, body: str, colour: str = "#8C8C8C") -> str:
+    """A heading and HTML beside a coloured rule. Text takes the page's colour, light or dark."""
+    return (
+        f'<div class="tex2jax_ignore mathjax_ignore" style="border-left:4px solid {colour};'
+        f'padding:4px 12px;max-width:760px;line-height:1.5"><b>{escape(heading)}</b>{body}</div>'
+    )
+
+
+def paragraph(text: str, title: str = "") -> str:
+    lead = f"<b>{escape(title)}</b><br>" if title else ""
+    return f'<div style="margin:6px 0;white-space:pre-wrap">{lead}{literal(text)}</div>'
+
+
+def folded(summary: str, body: str) -> str:
+    return f"<details><summary>{escape(summary)}</summary>{body}</details>"
+
+
+def literal(text: str) -> str:
+    """Text that stays text: Jupyter would typeset whatever lies between two dollar signs."""
+    return escape(text).replace("$", "<span>$</span>")

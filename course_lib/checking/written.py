@@ -1,0 +1,53 @@
+"""Questions answered in words. A machine records them; only a person can call them right."""
+
+from __future__ import annotations
+
+import inspect
+from dataclasses import dataclass, replace
+from typing import Any
+
+from .plain import FormError
+from .question import Case, Data, Observation, Question
+from .verdict import Verdict
+
+_FEWEST_CHARACTERS = 12
+
+
+@dataclass(frozen=True, kw_only=True)
+class WrittenQuestion(Question):
+    """Each line of the rubric is worth an equal part of the points."""
+
+    rubric: tuple[str, ...]
+    model_answers: tuple[str, ...]
+
+    def right_answer(self, data: Data) -> Any:
+        return self.model_answers[0]
+
+    def wrong_answers(self, data: Data) -> dict[str, Any]:
+        return {}
+
+    def for_homework(self, verdict: Verdict) -> Verdict:
+        return replace(verdict, notes=verdict.notes[:2])
+
+    def text(self, observed: Observation) -> str:
+        """The learner's words, whether they came as one string, a list or a dict of them."""
+        parts = observed["value"]
+        if isinstance(parts, dict) and all(isinstance(part, str) for part in parts.values()):
+            parts = [f"{name}: {part}" for name, part in parts.items()]
+        parts = parts if isinstance(parts, list) else [parts]
+        if not all(isinstance(part, str) for part in parts):
+            raise FormError('Write your answer as text, between triple quotes: """like this""".')
+        return "\n".join(inspect.cleandoc(part) for part in parts)
+
+    def _judge(self, observed: Observation, inputs: list[Case], data: Data) -> Verdict:
+        text = self.text(observed)
+        parts = observed["value"].values() if isinstance(observed["value"], dict) else [text]
+        if min(map(len, parts), default=0) < _FEWEST_CHARACTERS:
+            raise FormError("That is too short. Write a full sentence for each thing asked.")
+        notes = (
+            ("You wrote", text),
+            ("A good answer", "\n".join(f"- {line}" for line in self.rubric)),
+            *((f"Model answer {n}", answer) for n, answer in enumerate(self.model_answers, 1)),
+        )
+        advice = "A machine cannot judge writing. Hold yours against each point below."
+        return self._verdict("recorded", advice, notes=notes)

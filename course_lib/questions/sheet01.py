@@ -1,0 +1,344 @@
+"""Lesson 01: accuracy, and the baseline that does nothing."""
+
+from __future__ import annotations
+
+from typing import Any
+
+import numpy as np
+from numpy.random import RandomState
+
+from ..checking import (
+    ChoiceQuestion,
+    ConditionQuestion,
+    Data,
+    Flaw,
+    FunctionQuestion,
+    Mistake,
+    Number,
+    Option,
+    Record,
+    Sheet,
+    ValueQuestion,
+)
+from ..evaluation.counts import confusion
+from .cases import LIBRARY, prediction_cases
+
+ACCURACY = FunctionQuestion(
+    name="accuracy",
+    solution=lambda labels, predictions: confusion(labels, predictions).accuracy,
+    cases=prediction_cases,
+    returns=Number(),
+    forbidden=LIBRARY,
+    mistakes=(
+        Mistake(
+            "count_not_share",
+            lambda labels, predictions: np.sum(labels == predictions),
+            "That is how many predictions are right. Accuracy is their share of all the people.",
+        ),
+        Mistake(
+            "error_rate",
+            lambda labels, predictions: np.mean(labels != predictions),
+            "That is the share of predictions that are wrong. Accuracy counts the right ones.",
+        ),
+        Mistake(
+            "only_the_ill",
+            lambda labels, predictions: np.mean(labels & predictions),
+            "You count only the ill people who were flagged. A healthy person who is left alone "
+            "is a right answer too.",
+        ),
+        Mistake(
+            "only_the_healthy",
+            lambda labels, predictions: np.mean((labels | predictions) == 0),
+            "You count only the healthy people who were left alone. An ill person who is flagged "
+            "is a right answer too.",
+        ),
+        Mistake(
+            "ignores_predictions",
+            lambda labels, predictions: np.mean(labels == 0),
+            "That is the always-healthy model's accuracy: your function never looks at the "
+            "predictions. Compare each one with its label.",
+        ),
+        Mistake(
+            "returns_in_loop",
+            lambda labels, predictions: (labels[0] == predictions[0]) / len(labels),
+            "Only the first person is counted. Is your return inside the loop?",
+        ),
+        Mistake(
+            "divides_by_1000",
+            lambda labels, predictions: np.sum(labels == predictions) / 1000,
+            "You divide by 1,000, the size of the lesson's town. Use the number of people here.",
+        ),
+        Mistake(
+            "share_of_the_ill",
+            lambda labels, predictions: np.sum(labels & predictions) / np.sum(labels),
+            "That is the share of the ill who were found, which lesson 03 calls recall. Accuracy "
+            "is about everyone, the healthy too.",
+        ),
+        Mistake(
+            "whole_division",
+            lambda labels, predictions: np.all(labels == predictions),
+            "You give 1 when every prediction is right, and otherwise 0. That happens when you "
+            "divide with // instead of /, or compare the two arrays as wholes.",
+        ),
+    ),
+    hints=(
+        "A prediction is right when it equals the label, whether both are 1 or both are 0.",
+        "labels == predictions gives an array with True for each right answer.",
+        "np.sum counts the Trues. Divide by the number of people.",
+    ),
+)
+
+BASELINE_ACCURACY = FunctionQuestion(
+    name="baseline_accuracy",
+    solution=lambda prevalence: max(prevalence, 1 - prevalence),
+    cases=lambda rng: (
+        {"prevalence": p} for p in (0.1, 0.9, 0.001, 0.5, 0.51, 0.0, 1.0, *rng.rand(6).round(3))
+    ),
+    returns=Number(),
+    takeaway="A model that ignores its input never needs to score below 0.5.",
+    mistakes=(
+        Mistake(
+            "always_healthy_only",
+            lambda prevalence: 1 - prevalence,
+            "That is always-healthy's accuracy. When most people are ill, the other constant "
+            "answer does better.",
+        ),
+        Mistake(
+            "always_ill_only",
+            lambda prevalence: prevalence,
+            "That is the accuracy of calling everyone ill. When most are healthy, the other "
+            "constant answer does better.",
+        ),
+        Mistake(
+            "worse_of_two",
+            lambda prevalence: min(prevalence, 1 - prevalence),
+            "You have both constant answers, and return the worse one.",
+        ),
+        Mistake(
+            "prevalence_as_percentage",
+            lambda prevalence: 100 - prevalence,
+            "The prevalence comes as a share from 0 to 1, so the whole is 1 and not 100.",
+        ),
+    ),
+    hints=(
+        "There are two such models. What does each one say?",
+        "Work out both accuracies at a prevalence of 0.9, and again at 0.1.",
+        "One is right about the healthy, and the other about the ill. Return the larger share.",
+    ),
+)
+
+
+def _vendor(data: Data, **changes: float) -> dict[str, float]:
+    table = confusion(data["labels"], data["predictions"])
+    return {
+        "vendor": table.accuracy,
+        "baseline": 1 - table.prevalence,
+        "found": table.tp,
+        **changes,
+    }
+
+
+SCORE_THE_VENDOR = ValueQuestion(
+    name="score_the_vendor",
+    points=2,
+    personal=True,
+    digits=3,
+    form=Record(vendor=Number(), baseline=Number(), found=Number()),
+    solution=_vendor,
+    takeaway="The advertisement is true, and doing nothing scores higher still.",
+    mistakes=(
+        Mistake(
+            "prevalence_as_baseline",
+            lambda data: _vendor(data, baseline=data["labels"].mean()),
+            "Your baseline is the share who are ill. Always-healthy is right about the others.",
+        ),
+        Mistake(
+            "baseline_from_predictions",
+            lambda data: _vendor(data, baseline=1 - data["predictions"].mean()),
+            "Your baseline comes from the vendor's predictions. It depends on the labels alone.",
+        ),
+        Mistake(
+            "lesson_baseline",
+            lambda data: _vendor(data, baseline=0.999),
+            "0.999 was the baseline in the lesson's town. These patients have another prevalence.",
+        ),
+        Mistake(
+            "found_as_share",
+            lambda data: _vendor(data, found=data["predictions"][data["labels"] == 1].mean()),
+            "You give the share of the ill who were found. The question asks how many.",
+        ),
+        Mistake(
+            "flagged_as_found",
+            lambda data: _vendor(data, found=data["predictions"].sum()),
+            "You counted everyone who was flagged. A case is found only if the patient is ill too.",
+        ),
+        Mistake(
+            "ill_as_found",
+            lambda data: _vendor(data, found=data["labels"].sum()),
+            "You counted everyone who is ill. A case is found only if the model flagged it too.",
+        ),
+    ),
+    hints=(
+        "Your accuracy function can score both models. What does always-healthy predict?",
+        "np.zeros(len(labels)) is always-healthy. predictions[labels == 1] is what the vendor's "
+        "model said about the ill.",
+    ),
+)
+
+
+def _is_possible(test: Any) -> bool:
+    return test["found"] in range(11) and test["false_alarms"] in range(991)
+
+
+def _accuracy(test: Any) -> float:
+    return (990 + test["found"] - test["false_alarms"]) / 1000
+
+
+USEFUL_BUT_LESS_ACCURATE = ConditionQuestion(
+    name="useful_but_less_accurate",
+    points=2,
+    form=Record(found=Number(), false_alarms=Number()),
+    example=(9, 30),
+    describe=lambda test: {"your test": test, "its accuracy": _accuracy(test), "baseline": 0.99},
+    takeaway="A test loses on accuracy whenever its false alarms outnumber the cases it finds.",
+    flaws=(
+        Flaw(
+            "impossible",
+            lambda test: not _is_possible(test),
+            "Count whole people: 0 to 10 cases found, and 0 to 990 false alarms.",
+            (11, 30),
+        ),
+        Flaw(
+            "finds_too_few",
+            lambda test: test["found"] < 8,
+            "To count as useful, the test must find at least 8 of the 10 who are ill.",
+            (7, 30),
+        ),
+        Flaw(
+            "too_many_alarms",
+            lambda test: test["false_alarms"] > 50,
+            "To count as useful, the test may raise no more than 50 false alarms.",
+            (9, 51),
+        ),
+        Flaw(
+            "not_less_accurate",
+            lambda test: test["false_alarms"] <= test["found"],
+            "Your test is useful, but no less accurate than always-healthy. That model makes 10 "
+            "mistakes. How many does yours make, counting both kinds?",
+            (9, 9),
+        ),
+    ),
+    hints=(
+        "Always-healthy makes exactly 10 mistakes. Your test must make more.",
+        "Your test's mistakes are its misses (10 less the cases found) plus its false alarms.",
+    ),
+)
+
+FIRST_QUESTION = ChoiceQuestion(
+    name="first_question",
+    options=(
+        Option(
+            "a",
+            "More training data may make a better model, but it would not tell you whether this "
+            "one's 99.5 % is good.",
+        ),
+        Option(
+            "b",
+            "If 1 payment in 1,000 is fraud, approving everything scores 99.9 %. If 1 in 5 is, "
+            "99.5 % is remarkable. The prevalence gives you the baseline.",
+            right=True,
+        ),
+        Option(
+            "c",
+            "Accuracy means the same whatever kind of model earned it, and two lines of code "
+            "might earn more.",
+        ),
+        Option(
+            "d",
+            "A higher figure would be as hard to judge. The always-healthy model reached 99.9 % "
+            "and found nobody.",
+        ),
+    ),
+    hints=(
+        "What would a model score that calls every payment honest?",
+        "Which of the four answers lets you work that out?",
+    ),
+)
+
+PREDICTIONS = (
+    ChoiceQuestion(
+        name="always_healthy_accuracy",
+        prompt="One person in 1,000 is ill, and the model calls everyone healthy. What share of "
+        "its answers is right?",
+        options=(
+            Option("0.1 %", "That is the share it gets wrong: the one person who is ill."),
+            Option(
+                "50 %",
+                "A coin would get half right. This model is no coin: it always gives the answer "
+                "that is nearly always true.",
+            ),
+            Option("99.9 %", "It is right about all 999 healthy people.", right=True),
+        ),
+    ),
+    ChoiceQuestion(
+        name="always_healthy_use",
+        prompt="Would a clinic be better off with this model than with no screening at all?",
+        options=(
+            Option(
+                "Much better off",
+                "Follow the ill person through the clinic. With no screening, they go home "
+                "untreated. What happens to them with the model?",
+            ),
+            Option(
+                "A little better off",
+                "It would have to change what happens to someone. It sends everyone home.",
+            ),
+            Option(
+                "No better off",
+                "Everyone goes home, just as they would with no screening.",
+                right=True,
+            ),
+        ),
+    ),
+    ChoiceQuestion(
+        name="bolder_rule_accuracy",
+        prompt="A rule based on a real blood test finds over 90 % of the ill patients. How will "
+        "its accuracy compare with always-healthy's?",
+        options=(
+            Option(
+                "It must be higher",
+                "It gains a right answer for each ill patient it finds, but loses one for each "
+                "healthy patient it flags. There are far more healthy patients to get wrong.",
+            ),
+            Option(
+                "It could be higher or lower",
+                "It depends on whether the rule flags more ill patients or more healthy ones.",
+                right=True,
+            ),
+            Option(
+                "It must be lower",
+                "A rule that found these patients and flagged nobody else would score higher.",
+            ),
+        ),
+    ),
+)
+
+
+def _make_data(rng: RandomState) -> Data:
+    labels = rng.permutation(np.arange(1000) < rng.randint(20, 50)).astype(int)
+    return {"labels": labels, "predictions": rng.binomial(1, np.where(labels, 0.3, 0.025))}
+
+
+SHEET = Sheet(
+    stem="01_always_healthy",
+    questions=(
+        ACCURACY,
+        BASELINE_ACCURACY,
+        SCORE_THE_VENDOR,
+        USEFUL_BUT_LESS_ACCURATE,
+        FIRST_QUESTION,
+    ),
+    predictions=PREDICTIONS,
+    make_data=_make_data,
+    makes_the_point=lambda data: 0.93 < _vendor(data)["vendor"] < _vendor(data)["baseline"] - 0.003,
+)

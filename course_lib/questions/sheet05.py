@@ -1,0 +1,470 @@
+"""Lesson 05: ROC space and precision-recall space."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
+import numpy as np
+from numpy.random import RandomState
+
+from ..checking import (
+    Array,
+    ChoiceQuestion,
+    ConditionQuestion,
+    Data,
+    Flaw,
+    FunctionQuestion,
+    Mistake,
+    Number,
+    Option,
+    Record,
+    Sheet,
+    ValueQuestion,
+    Word,
+    WordSet,
+)
+from ..evaluation.counts import confusion_at
+from ..evaluation.thresholds import sweep
+from .cases import GRID_ONLY, LIBRARY, ONE_IS_NOT_INFINITY, labelled_scores, score_cases
+
+DROP_DOMINATED = ValueQuestion(
+    name="drop_dominated",
+    form=WordSet(*"ABCDEF"),
+    solution=lambda _: ["C", "F"],
+    takeaway="B beats C, and D beats F. Choosing among the rest needs costs.",
+    mistakes=(
+        Mistake(
+            "uses_precision",
+            lambda _: ["C", "E", "F"],
+            "A has better precision and better recall than E, but it raises more false alarms. "
+            "If those were costly enough, E would cost less than A. Compare the false alarms "
+            "themselves, not the precision.",
+        ),
+        Mistake(
+            "overlooks_a_tie",
+            lambda _: ["C"],
+            "There is one more. Equal on one count and worse on the other is dominated too.",
+        ),
+        Mistake(
+            "lists_the_winners",
+            lambda _: ["B", "D"],
+            "Those rules dominate others. The question asks for the rules that they beat.",
+        ),
+        Mistake(
+            "lists_the_survivors",
+            lambda _: ["A", "B", "D", "E"],
+            "Those are the ones to keep. The question asks for the ones to drop.",
+        ),
+    ),
+    hints=(
+        "All six saw the same patients, so you can compare counts without working out rates.",
+        "For each rule, look for another with at least as many found and no more false alarms.",
+    ),
+)
+
+# The question's ranking is ill, healthy, ill, healthy, healthy, ill.
+AVERAGE_PRECISION_BY_HAND = ValueQuestion(
+    name="average_precision_by_hand",
+    on_paper=True,
+    solution=lambda _: (1 + 2 / 3 + 3 / 6) / 3,
+    mistakes=(
+        Mistake(
+            "trapezoids",
+            lambda _: (1 + (1 / 2 + 2 / 3) / 2 + (2 / 5 + 3 / 6) / 2) / 3,
+            "You joined the points with straight lines and took the area. Precision does not move "
+            "in straight lines. Use steps: the precision at each ill patient, as they are flagged.",
+        ),
+        Mistake(
+            "every_threshold",
+            lambda _: np.mean([1, 1 / 2, 2 / 3, 2 / 4, 2 / 5, 3 / 6]),
+            "You averaged the precision at all six thresholds. Use only the three at which an ill "
+            "patient is found.",
+        ),
+        Mistake(
+            "divides_by_everyone",
+            lambda _: (1 + 2 / 3 + 3 / 6) / 6,
+            "You have the right three precisions. Their mean divides by 3, the number who are ill.",
+        ),
+        Mistake(
+            "sum_not_mean",
+            lambda _: 1 + 2 / 3 + 3 / 6,
+            "You have added the right three precisions. Now take their mean.",
+        ),
+        Mistake("roc_auc", lambda _: 5 / 9, "That is the ROC AUC of this ranking."),
+    ),
+    hints=(
+        "Go down the list, and stop at each ill patient.",
+        "At each stop, what share of the patients so far is ill? Take the mean of the three.",
+    ),
+)
+
+
+def _roc(labels: Any, scores: Any) -> tuple[Any, Any]:
+    curve = sweep(labels, scores)
+    return curve.false_positive_rate, curve.recall
+
+
+def _points(x: Any, y: Any) -> set[tuple[float, float]]:
+    return set(zip(np.round(x, 6).tolist(), np.round(y, 6).tolist(), strict=True))
+
+
+def _same_points(model: Callable[..., Any]) -> Callable[..., bool]:
+    def accepts(given: Any, labels: Any, scores: Any) -> bool:
+        x, y = given.values()
+        return len(x) == len(y) and _points(x, y) == _points(*model(labels, scores))
+
+    return accepts
+
+
+def _wrong_curve(name: str, wrong: Callable[..., Any], explanation: str) -> Mistake:
+    return Mistake(name, wrong, explanation, _same_points(wrong))
+
+
+def _untied(scores: Any) -> Any:
+    return np.argsort(np.argsort(scores, kind="stable"))
+
+
+def _splits_ties(given: Any, labels: Any, scores: Any) -> bool:
+    """One step a patient, through every right point, in whatever order the ties fell."""
+    x, y = given.values()
+    return len(x) == len(y) == len(labels) + 1 and _points(x, y) >= _points(*_roc(labels, scores))
+
+
+def _roc_at(labels: Any, scores: Any, thresholds: Any) -> tuple[Any, Any]:
+    tables = [confusion_at(labels, scores, threshold) for threshold in thresholds]
+    return [t.false_positive_rate for t in tables], [t.recall for t in tables]
+
+
+def _is_from_a_grid(given: Any, labels: Any, scores: Any) -> bool:
+    """The points of an even grid from 0 to 1 of the same length, with or without infinity."""
+    count = len(given["recalls"])
+    grids = np.linspace(0, 1, count), [np.inf, *np.linspace(0, 1, max(0, count - 1))]
+    return any(_same_points(partial(_roc_at, thresholds=g))(given, labels, scores) for g in grids)
+
+
+YES_NO = (
+    "You turn the scores into yes/no predictions at 0.5 first, which throws the ranking away. "
+    "Use the scores themselves."
+)
+
+ROC_POINTS = FunctionQuestion(
+    name="roc_points",
+    points=2,
+    solution=_roc,
+    accepts=_same_points(_roc),
+    cases=partial(score_cases, both_classes=True),
+    returns=Record(false_positive_rates=Array(), recalls=Array()),
+    forbidden=("course_lib.evaluation.thresholds.*", "sklearn.*"),
+    takeaway="A tie between an ill and a healthy patient is one diagonal step.",
+    mistakes=(
+        Mistake(
+            "splits_ties",
+            lambda labels, scores: _roc(labels, _untied(scores)),
+            "You take one step for each patient, which splits tied scores. No threshold can flag "
+            "one of two equal scores without the other, so that point does not exist.",
+            _splits_ties,
+        ),
+        _wrong_curve(
+            "swapped_axes",
+            lambda labels, scores: _roc(labels, scores)[::-1],
+            "Your two lists are swapped, or you take the healthy as positive. False-positive "
+            "rates come first.",
+        ),
+        _wrong_curve(
+            "no_origin",
+            lambda labels, scores: [rates[1:] for rates in _roc(labels, scores)],
+            "The point (0, 0) is missing. Which threshold flags nobody?",
+        ),
+        _wrong_curve(
+            "strict_comparison",
+            lambda labels, scores: [rates[:-1] for rates in _roc(labels, scores)],
+            "The point (1, 1) is missing. Either you flag on > where the rule is score >= "
+            "threshold, or your loop stops one score early.",
+        ),
+        _wrong_curve(
+            "yes_no_predictions", lambda labels, scores: _roc(labels, scores >= 0.5), YES_NO
+        ),
+        _wrong_curve(
+            "flags_low_scores",
+            lambda labels, scores: _roc(labels, -scores),
+            "You flag the lowest scores first. np.sort and np.unique run from low to high.",
+        ),
+        _wrong_curve(
+            "one_flags_nobody",
+            lambda labels, scores: _roc_at(labels, scores, [1, *scores]),
+            ONE_IS_NOT_INFINITY,
+        ),
+        Mistake(
+            "grid_only",
+            partial(_roc_at, thresholds=np.linspace(0, 1, 11)),
+            GRID_ONLY,
+            _is_from_a_grid,
+        ),
+        _wrong_curve(
+            "counts_not_rates",
+            lambda labels, scores: (sweep(labels, scores).fp, sweep(labels, scores).tp),
+            "Those are counts. Divide by the number of healthy and of ill patients.",
+        ),
+    ),
+    hints=(
+        "Think in thresholds, not in patients. Which thresholds give different tables?",
+        "np.unique(scores) gives each distinct score once. Add np.inf, which flags nobody.",
+        "For each such threshold, get the table, and collect its two rates in two lists.",
+    ),
+)
+
+
+def _auc(labels: Any, scores: Any, tie: float = 0.5) -> float:
+    ill, healthy = scores[labels == 1, np.newaxis], scores[labels == 0]
+    return np.mean((ill > healthy) + tie * (ill == healthy))
+
+
+AUC_BY_PAIRS = FunctionQuestion(
+    name="auc_by_pairs",
+    points=2,
+    solution=_auc,
+    cases=partial(score_cases, both_classes=True),
+    returns=Number(),
+    forbidden=LIBRARY,
+    mistakes=(
+        Mistake(
+            "ties_lose",
+            partial(_auc, tie=0),
+            "You count a tie as a loss. It is worth half, as if settled by a coin.",
+        ),
+        Mistake(
+            "ties_win",
+            partial(_auc, tie=1),
+            "You count a tie as a win, so a model that gives everyone the same score would be "
+            "perfect. A tie is worth half.",
+        ),
+        Mistake(
+            "wrong_class_positive",
+            lambda labels, scores: 1 - _auc(labels, scores),
+            "You count the pairs in which the healthy patient scores higher, which gives 1 - AUC.",
+        ),
+        Mistake("yes_no_predictions", lambda labels, scores: _auc(labels, scores >= 0.5), YES_NO),
+        Mistake(
+            "never_below_half",
+            lambda labels, scores: max(_auc(labels, scores), _auc(labels, -scores)),
+            "You flip an AUC that is below 0.5. Leave it: it shows that the model is backwards.",
+        ),
+        Mistake(
+            "count_not_share",
+            lambda labels, scores: _auc(labels, scores) * labels.sum() * (1 - labels).sum(),
+            "That is the number of pairs won. Divide by the number of pairs.",
+        ),
+        Mistake(
+            "zip_pairs",
+            lambda labels, scores: np.mean(
+                [
+                    (ill > healthy) + (ill == healthy) / 2
+                    for ill, healthy in zip(scores[labels == 1], scores[labels == 0], strict=False)
+                ]
+            ),
+            "You pair the first with the first, the second with the second, as zip does. Each ill "
+            "patient must meet every healthy one.",
+        ),
+        Mistake(
+            "divides_by_rows",
+            lambda labels, scores: _auc(labels, scores) * labels.mean() * (1 - labels).sum(),
+            "You divide by the number of patients. The number of pairs is ill times healthy.",
+        ),
+    ),
+    hints=(
+        "Split the scores in two first: scores[labels == 1] and scores[labels == 0].",
+        "One loop inside another meets each pair once. Add 1 for a win and 0.5 for a tie.",
+        "Divide the total by the number of ill times the number of healthy.",
+    ),
+)
+
+PERFECT_AUC = ConditionQuestion(
+    name="perfect_auc",
+    form=Record(labels=Array(), scores=Array()),
+    example=([1, 0], [0.4, 0.3]),
+    describe=lambda rows: {
+        **rows,
+        "AUC": sweep(*labelled_scores(rows)).roc_auc,
+        "accuracy at 0.5": confusion_at(*labelled_scores(rows)).accuracy,
+    },
+    takeaway="An AUC of 1 promises that some threshold is perfect. It does not say which.",
+    flaws=(
+        Flaw(
+            "one_class",
+            lambda rows: len(set(rows["labels"])) == 1,
+            "With only one class there are no pairs, and AUC is undefined.",
+            ([1, 1], [0.4, 0.3]),
+        ),
+        Flaw(
+            "auc_below_one",
+            lambda rows: sweep(*labelled_scores(rows)).roc_auc < 1,
+            "For an AUC of 1, every ill patient must score above every healthy one.",
+            ([1, 0], [0.3, 0.4]),
+        ),
+        Flaw(
+            "accuracy_is_perfect",
+            lambda rows: confusion_at(*labelled_scores(rows)).accuracy == 1,
+            "Here 0.5 happens to fall between the two classes, so your example agrees with the "
+            "claim. AUC sees only the order of the scores. What else can you change?",
+            ([1, 0], [0.9, 0.1]),
+        ),
+    ),
+    hints=(
+        "AUC depends only on the order of the scores. Accuracy at 0.5 depends on their size.",
+        "Start with a perfect model, and shrink all of its scores.",
+    ),
+)
+
+
+def _choice(data: Data, limit: float = 0.02, **changes: Any) -> dict[str, Any]:
+    curves = {model: sweep(data["labels"], data[model]) for model in "AB"}
+    recalls = {m: c.recall[c.false_positive_rate <= limit].max() for m, c in curves.items()}
+    return {
+        "higher_auc": max(curves, key=lambda model: curves[model].roc_auc),
+        "choose": max(recalls, key=recalls.__getitem__),
+        "recall": max(recalls.values()),
+        **changes,
+    }
+
+
+def _by_auc(data: Data) -> dict[str, Any]:
+    model = _choice(data)["higher_auc"]
+    return _choice({**data, "A": data[model], "B": data[model]}, higher_auc=model, choose=model)
+
+
+def _at_threshold(data: Data, model: str = "") -> dict[str, Any]:
+    scores = data[model or _choice(data)["choose"]]
+    return _choice(data, recall=confusion_at(data["labels"], scores, 0.02).recall)
+
+
+_MODEL = Word("A", "B", synonyms={"model A": "A", "model B": "B"})
+
+CHOOSE_A_MODEL = ValueQuestion(
+    name="choose_a_model",
+    points=2,
+    personal=True,
+    form=Record(higher_auc=_MODEL, choose=_MODEL, recall=Number()),
+    solution=_choice,
+    takeaway="The curves cross, so AUC rewards one model for thresholds that you cannot use.",
+    mistakes=(
+        Mistake(
+            "chooses_by_auc",
+            _by_auc,
+            "You chose the higher AUC. That area is mostly earned at false-positive rates that "
+            "this clinic cannot afford. Compare the two recalls within the limit.",
+            lambda given, data: given["choose"] == given["higher_auc"] == _by_auc(data)["choose"],
+        ),
+        Mistake(
+            "wrong_limit",
+            lambda data: _choice(data, limit=0.2),
+            "You allowed a false-positive rate of 20 %. The limit is 2 %, which is 0.02.",
+        ),
+        Mistake(
+            "limit_as_threshold",
+            _at_threshold,
+            "You used 0.02 as a threshold on the scores. It is a limit on the false-positive rate.",
+            lambda given, data: any(
+                math.isclose(given["recall"], _at_threshold(data, m)["recall"], abs_tol=0.005)
+                for m in "AB"
+            ),
+        ),
+        Mistake(
+            "auc_reversed",
+            lambda data: _choice(data, higher_auc=_choice(data)["choose"]),
+            "Your choice and its recall are right, but the other model has the higher AUC.",
+        ),
+    ),
+    hints=(
+        "Make a sweep for each model. Drawing both ROC curves will show what is going on.",
+        "curve.recall[curve.false_positive_rate <= 0.02] holds the recalls that you can afford.",
+    ),
+)
+
+PREDICTIONS = (
+    ChoiceQuestion(
+        name="where_is_the_coin",
+        prompt="A rule ignores the patient, tosses a coin, and flags on heads. In ROC space it "
+        "will land near...",
+        options=(
+            Option("(0, 0)", "That is a rule that flags nobody. The coin flags about half."),
+            Option(
+                "(0.5, 0.5)",
+                "It flags about half of the healthy, and about half of the ill.",
+                right=True,
+            ),
+            Option(
+                "(0.5, 0.05)",
+                "Only 5 % of its flags are right, but that is precision. The height here is "
+                "recall: the share of the ill who get heads.",
+            ),
+        ),
+    ),
+    ChoiceQuestion(
+        name="auc_after_shrinking",
+        prompt="We divide every score by 10, so that none reaches 0.5. The AUC...",
+        options=(
+            Option(
+                "falls to 0.5",
+                "At threshold 0.5 the model now flags nobody. But AUC uses no one threshold.",
+            ),
+            Option("falls to a tenth", "AUC counts who scores higher, and never by how much."),
+            Option(
+                "does not change",
+                "The patients are in the same order, so the walk takes the same steps.",
+                right=True,
+            ),
+        ),
+    ),
+    ChoiceQuestion(
+        name="which_curve_sinks",
+        prompt="The same model moves to a town where the disease is ten times rarer. Which of its "
+        "curves changes?",
+        options=(
+            Option(
+                "Only the precision-recall curve",
+                "Precision mixes the two rows of the table, so it feels their sizes.",
+                right=True,
+            ),
+            Option(
+                "Only the ROC curve",
+                "Recall is a share of the ill, and false-positive rate a share of the healthy. "
+                "Neither cares how many of the other class there are.",
+            ),
+            Option("Both", "One of them is made only of shares within a row of the table."),
+        ),
+    ),
+)
+
+
+def _make_data(rng: RandomState) -> Data:
+    labels = rng.permutation(np.arange(1100) < 120).astype(int)
+    steady = rng.standard_normal(1100) + 1.6 * labels
+    # This one spots some of the ill at a glance, and is blind to the rest.
+    sharp = rng.standard_normal(1100) + 4 * labels * rng.binomial(1, rng.uniform(0.4, 0.75), 1100)
+    a, b = rng.permutation([steady, sharp])
+    return {"labels": labels, "A": a.round(4), "B": b.round(4)}
+
+
+def _curves_cross(data: Data) -> bool:
+    right, by_auc = _choice(data), _by_auc(data)
+    just_under = _choice(data, limit=0.0195)  # So that < for <= is no trap.
+    return right["recall"] > by_auc["recall"] + 0.1 and just_under == right
+
+
+SHEET = Sheet(
+    stem="05_roc_and_precision_recall_space",
+    questions=(
+        DROP_DOMINATED,
+        AVERAGE_PRECISION_BY_HAND,
+        ROC_POINTS,
+        AUC_BY_PAIRS,
+        PERFECT_AUC,
+        CHOOSE_A_MODEL,
+    ),
+    predictions=PREDICTIONS,
+    make_data=_make_data,
+    makes_the_point=_curves_cross,
+)

@@ -1,0 +1,656 @@
+"""Lesson 08: more than two actions, and too few appointments."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable, Iterator
+from typing import Any
+
+import numpy as np
+from numpy.random import RandomState
+
+from ..checking import (
+    Case,
+    ChoiceQuestion,
+    ConditionQuestion,
+    Data,
+    Flaw,
+    FunctionQuestion,
+    Mistake,
+    Number,
+    Option,
+    Record,
+    Sheet,
+    ValueQuestion,
+    WrittenQuestion,
+)
+from ..checking.forms import close, is_rounding_of, show
+from ..checking.plain import FormError
+from ..evaluation.decisions import Actions
+from .cases import LIBRARY, score_cases, scored_rows
+
+# The table of questions 1 and 2, where a positive is a fraud.
+PAYMENTS = Actions(
+    if_positive={"approve": 200, "challenge": 20, "block": 0},
+    if_negative={"approve": -2, "challenge": 1, "block": 13},
+)
+_EDGES = {f"{action}_from": low for action, low, _ in PAYMENTS.bands[1:]}
+
+
+def _edges(challenge_from: float, block_from: float) -> Callable[[Data], dict[str, float]]:
+    return lambda _: {"challenge_from": challenge_from, "block_from": block_from}
+
+
+PAYMENT_BANDS = ValueQuestion(
+    name="payment_bands",
+    points=2,
+    form=Record(challenge_from=Number(), block_from=Number()),
+    solution=lambda _: _EDGES,
+    takeaway="Each edge is lesson 07's formula, on the differences between two neighbouring rows.",
+    mistakes=(
+        Mistake(
+            "ratio_of_costs",
+            _edges(3 / 180, 12 / 20),
+            "You divide one difference by the other, which gives the odds at each edge. For a "
+            "probability, divide by the sum of the two differences.",
+        ),
+        Mistake(
+            "columns_swapped",
+            _edges(180 / 183, 20 / 32),
+            "Those are the probabilities that the payment is honest. Weight the fraud column by "
+            "p, and the honest column by 1 - p.",
+        ),
+        Mistake(
+            "gain_as_zero",
+            _edges(1 / 181, 12 / 32),
+            "You take approving an honest payment to cost 0. It earns 2, which a challenge gives "
+            "up: the step from -2 to 1 is 3.",
+        ),
+        Mistake(
+            "wrong_neighbour",
+            _edges(3 / 183, 15 / 215),
+            "Your second edge is where blocking beats approving. Challenging is cheaper than "
+            "both there, so it is the action that blocking has to beat.",
+        ),
+        Mistake(
+            "costs_not_differences",
+            _edges(1 / 201, 13 / 33),
+            "You put the table's costs straight into the formula. A challenge costs something in "
+            "both columns, so use what changes from one action to the next.",
+        ),
+        Mistake(
+            "edges_swapped",
+            _edges(12 / 32, 3 / 183),
+            "The right numbers, under each other's names. Challenging starts before blocking.",
+        ),
+    ),
+    hints=(
+        "Each action is a line: p times its cost for a fraud, plus 1 - p times its cost if honest.",
+        "An edge is where two neighbours cost the same. For the first, solve "
+        "200 * p - 2 * (1 - p) = 20 * p + 1 * (1 - p).",
+    ),
+)
+
+
+def _margins(new: dict[str, float]) -> dict[float, float]:
+    """How far a new line lies above each corner of the envelope. It can dip no lower between."""
+    if not all(math.isfinite(cost) for cost in new.values()):
+        raise FormError("Both costs must be finite numbers.")
+    corners = np.array([0, *_EDGES.values(), 1])
+    envelope = np.min([*PAYMENTS.expected_costs(corners).values()], axis=0)
+    line = corners * new["if_fraud"] + (1 - corners) * new["if_honest"]
+    return dict(zip(corners.tolist(), (line - envelope).tolist(), strict=True))
+
+
+def _has_a_band(new: dict[str, float]) -> bool:
+    return min(_margins(new).values()) < -1e-9
+
+
+def _no_worse(new: dict[str, float]) -> list[str]:
+    return [
+        action
+        for action, if_fraud in PAYMENTS.if_positive.items()
+        if if_fraud <= new["if_fraud"] and PAYMENTS.if_negative[action] <= new["if_honest"]
+    ]
+
+
+def _describe_action(new: dict[str, float]) -> dict[str, Any]:
+    p, margin = min(_margins(new).items(), key=lambda corner: corner[1])
+    facts: dict[str, Any] = {"you gave": new}
+    if _has_a_band(new):
+        facts |= {"at probability": round(p, 4), "it beats the rest by": round(-margin, 4)}
+    if rivals := _no_worse(new):
+        facts["no costlier in either column"] = rivals[0]
+    return facts
+
+
+IDLE_ACTION = ConditionQuestion(
+    name="idle_action",
+    points=2,
+    form=Record(if_fraud=Number(), if_honest=Number()),
+    example={"if_fraud": 15, "if_honest": 10},
+    describe=_describe_action,
+    takeaway="No one action beats yours everywhere, but at each probability some action does.",
+    flaws=(
+        Flaw(
+            "beaten_outright",
+            lambda new: bool(_no_worse(new)),
+            "Your action is never best, but one of the three is as cheap in both columns, so your "
+            "colleague would have dropped it too. Make it beat each of them in one column.",
+            {"if_fraud": 30, "if_honest": 5},
+        ),
+        Flaw(
+            "has_a_band",
+            _has_a_band,
+            "Your action is the cheapest at some probabilities, so it would be used. Its line "
+            "must not dip under any corner of the envelope.",
+            {"if_fraud": 10, "if_honest": 4},
+        ),
+    ),
+    hints=(
+        "Choose costs that lie between those of two neighbours, such as challenge and block.",
+        "Work out what those two cost at the edge where they meet. Your action must cost more "
+        "there, so take the costly end of the range in both columns.",
+    ),
+)
+
+
+def _picking(rate: Callable[[Any, Any], Any]) -> tuple[Callable[..., int], Callable[..., bool]]:
+    """The action that `rate` puts lowest, and a test for any that ties with it."""
+
+    def pick(chances: Any, costs: Any) -> int:
+        return int(np.argmin(rate(chances, costs)))
+
+    def ties(position: float, chances: Any, costs: Any) -> bool:
+        rates = rate(chances, costs)
+        return position in range(len(rates)) and close(rates[int(position)], rates.min())
+
+    return pick, ties
+
+
+def _wrong_pick(name: str, rate: Callable[[Any, Any], Any], explanation: str) -> Mistake:
+    pick, ties = _picking(rate)
+    return Mistake(name, pick, explanation, ties)
+
+
+best_action, is_best_action = _picking(lambda chances, costs: costs @ chances)
+
+
+def _action_cases(rng: RandomState) -> Iterator[Case]:
+    for chances in ([0.9, 0.1], [0.995, 0.005], [0.7, 0.3], [0.0, 1.0]):
+        yield {"chances": chances, "costs": [[0, 100], [1, 10], [3, 0]]}
+    yield {"chances": [0.75, 0.25], "costs": [[0, 3], [1, 0]]}
+    yield {"chances": [0.9, 0.1], "costs": [[0, 0], [-1, 5]]}
+    yield {"chances": [0.5, 0.5], "costs": [[0.9, 0.7], [0.1, 0.3]]}
+    yield {"chances": [0.5, 0.3, 0.2], "costs": [[4, 5, 6]]}
+    for actions, states in [(3, 3), (2, 3), (4, 3), (3, 4), (6, 5)] * 6:
+        twentieths = rng.multinomial(20, rng.dirichlet(np.ones(states)))
+        yield {"chances": twentieths / 20, "costs": rng.randint(-9, 30, (actions, states))}
+
+
+def _describe_pick(position: float, chances: Any, costs: Any) -> str:
+    if position not in range(len(costs)):
+        return show(position)
+    return f"action {position:g}, whose expected cost is {costs[int(position)] @ chances:g}"
+
+
+BEST_ACTION = FunctionQuestion(
+    name="best_action",
+    points=2,
+    solution=best_action,
+    accepts=is_best_action,
+    describe=_describe_pick,
+    cases=_action_cases,
+    returns=Number(),
+    forbidden=LIBRARY,
+    takeaway="That one rule covers any number of actions and any number of classes.",
+    mistakes=(
+        _wrong_pick(
+            "costliest",
+            lambda chances, costs: -costs @ chances,
+            "You pick the greatest expected cost. These are costs, so look for the least.",
+        ),
+        _wrong_pick(
+            "likeliest_state",
+            lambda chances, costs: costs[:, np.argmax(chances)],
+            "You act as if the likeliest state were certain. An unlikely state can be costly "
+            "enough to decide the matter, so weight every state by its chance.",
+        ),
+        _wrong_pick(
+            "returns_state",
+            lambda chances, costs: -chances,
+            "You return the likeliest state. That is a diagnosis, and the question asks for an "
+            "action: a row of costs.",
+        ),
+        _wrong_pick(
+            "ignores_chances",
+            lambda chances, costs: costs.sum(axis=1),
+            "You add up each row as if all states were equally likely. Weight them by chances.",
+        ),
+        _wrong_pick(
+            "worst_case",
+            lambda chances, costs: costs.max(axis=1),
+            "You judge each action by its worst case, however unlikely. Use its expected cost.",
+        ),
+        _wrong_pick(
+            "sums_columns",
+            lambda chances, costs: (costs * chances).sum(axis=0),
+            "You add down the columns, which gives a number for each state. An action is a row, "
+            "so add along each row: axis=1.",
+        ),
+        _wrong_pick(
+            "transposed",
+            lambda chances, costs: chances @ costs,
+            "You read the rows as states and the columns as actions. Each row is an action.",
+        ),
+        _wrong_pick(
+            "never_sums",
+            lambda chances, costs: (costs * chances).ravel(),
+            "You pick the least single entry of the weighted table. Add up each row first.",
+        ),
+        _wrong_pick(
+            "two_states_only",
+            lambda chances, costs: costs[:, :2] @ chances[:2],
+            "You use only the first two states. There may be any number.",
+        ),
+        Mistake(
+            "returns_cost",
+            lambda chances, costs: np.min(costs @ chances),
+            "You return the least expected cost. Return the position of the action that has it.",
+        ),
+        Mistake(
+            "counts_from_one",
+            lambda chances, costs: best_action(chances, costs) + 1,
+            "You count the actions from 1. The first row is action 0.",
+        ),
+    ),
+    hints=(
+        "With two states you added two terms. How many are there now?",
+        "One action's expected cost is np.sum(row * chances).",
+        "Work that out for each row of costs, and return the position of the least: np.argmin.",
+    ),
+)
+
+
+def _cut(scores: Any, k: int) -> float:
+    return np.sort(scores)[-k]
+
+
+def _found_by_lottery(labels: Any, scores: Any, k: int, cut: float | None = None) -> float:
+    cut = _cut(scores, k) if cut is None else cut
+    sure, tied = scores > cut, scores == cut
+    return labels[sure].sum() + (k - sure.sum()) * labels[tied].mean()
+
+
+def _with_the_draw(found: Callable[[Any, Any, int], float]) -> Callable[..., float]:
+    """`found` takes all the labels, the tied labels and the places left."""
+
+    def precision(labels: Any, scores: Any, k: int) -> float:
+        sure, tied = scores > _cut(scores, k), scores == _cut(scores, k)
+        return (labels[sure].sum() + found(labels, labels[tied], k - sure.sum())) / k
+
+    return precision
+
+
+def _as_if_sorted(labels: Any, scores: Any, k: int) -> list[float]:
+    cuts = scores[k - 1], scores[-k]
+    return [*(_found_by_lottery(labels, scores, k, cut) / k for cut in cuts), labels[:k].mean()]
+
+
+def _is_one_draw(precision: float, labels: Any, scores: Any, k: int) -> bool:
+    """Whether some way of splitting the tie gives this precision."""
+    sure, tied = scores > _cut(scores, k), scores == _cut(scores, k)
+    places, in_tie = k - sure.sum(), np.sort(labels[tied])
+    winners = range(in_tie[:places].sum(), in_tie[-places:].sum() + 1)
+    return any(close(precision, (labels[sure].sum() + ill) / k) for ill in winners)
+
+
+def _lottery_cases(rng: RandomState) -> Iterator[Case]:
+    yield {"labels": [1, 1, 0, 0], "scores": [0.9, 0.4, 0.4, 0.4], "k": 2}
+    yield {"labels": [1, 1, 0], "scores": [0.5, 0.5, 0.5], "k": 1}
+    yield {"labels": [0, 1, 0, 1, 1, 0], "scores": [0.1, 0.4, 0.4, 0.8, 0.4, 0.4], "k": 4}
+    for case in score_cases(rng):
+        rows = len(case["labels"])
+        for k in sorted({1, rng.randint(1, rows + 1), rows}):
+            yield {**case, "k": k}
+
+
+LOTTERY_PRECISION = FunctionQuestion(
+    name="lottery_precision",
+    points=3,
+    solution=lambda labels, scores, k: _found_by_lottery(labels, scores, k) / k,
+    cases=_lottery_cases,
+    returns=Number(),
+    forbidden=LIBRARY,
+    takeaway="Unlike a sort, this gives the same answer however the rows are ordered.",
+    mistakes=(
+        Mistake(
+            "splits_the_tie",
+            lambda labels, scores, k: labels[np.argsort(scores)[-k:]].mean(),
+            "You pick particular winners from the tie, so your answer depends on the order of "
+            "the rows or on luck. Give the average over all draws: each place left finds the "
+            "tied group's share of an ill patient.",
+            _is_one_draw,
+        ),
+        Mistake(
+            "admits_the_whole_tie",
+            lambda labels, scores, k: labels[scores >= _cut(scores, k)].mean(),
+            "You give a place to everyone in the tie, as a threshold would. There are only k.",
+        ),
+        Mistake(
+            "whole_tie_over_k",
+            lambda labels, scores, k: labels[scores >= _cut(scores, k)].sum() / k,
+            "You count every ill patient in the tie, but not all of them can have a place.",
+        ),
+        Mistake(
+            "lowest_scores",
+            lambda labels, scores, k: _found_by_lottery(labels, -scores, k) / k,
+            "You give the places to the lowest scores. NumPy sorts upwards, so the highest are "
+            "at the end.",
+            lambda precision, labels, scores, k: (
+                _is_one_draw(precision, labels, -scores, k)
+                or close(precision, _found_by_lottery(labels, -scores, k) / k)
+            ),
+        ),
+        Mistake(
+            "assumes_sorted",
+            lambda labels, scores, k: _as_if_sorted(labels, scores, k)[0],
+            "You take the rows to be in order of score already. They come in any order, so sort "
+            "the scores to find the k-th highest.",
+            lambda precision, labels, scores, k: any(
+                close(precision, value) for value in _as_if_sorted(labels, scores, k)
+            ),
+        ),
+        Mistake(
+            "one_place_drawn",
+            _with_the_draw(lambda labels, tied, places: tied.mean()),
+            "You add the tied group's share of ill patients once. Each of the places left finds "
+            "that share, so multiply by their number.",
+        ),
+        Mistake(
+            "draws_from_everyone",
+            _with_the_draw(lambda labels, tied, places: places * labels.mean()),
+            "You fill the places left at the share of ill among all patients. Only the tied "
+            "patients are in the draw, so use their share.",
+        ),
+        Mistake(
+            "count_not_share",
+            _found_by_lottery,
+            "That is the expected number of ill patients seen. Precision is a share of the k.",
+        ),
+        Mistake(
+            "recall_not_precision",
+            lambda labels, scores, k: _found_by_lottery(labels, scores, k) / labels.sum(),
+            "You divide by the number who are ill, which gives recall. Divide by the places.",
+        ),
+    ),
+    hints=(
+        "Find the k-th highest score. Who is sure of a place, and who goes into the draw?",
+        "If 2 places are left for 5 tied patients, of whom 3 are ill, the draw finds 2 * 3 / 5 "
+        "ill patients on average.",
+        "Add the ill among those above the cut to the places left times the mean label of those "
+        "at the cut. Divide by k.",
+    ),
+)
+
+
+# In the question, a needless appointment costs 3.
+def _savings(data: Data) -> Any:
+    return data["probabilities"] * data["miss_costs"] - 3 * (1 - data["probabilities"])
+
+
+def _plan(data: Data, savings: Any, rank_by: Any = None) -> dict[str, float]:
+    queue = savings[np.argsort(-(savings if rank_by is None else rank_by), kind="stable")]
+    return {"saving": queue[: data["slots"]].sum(), "next_slot": queue[data["slots"]]}
+
+
+def _best_plan(data: Data) -> dict[str, float]:
+    return _plan(data, _savings(data))
+
+
+def _with_next_slot(worth: Callable[[Data], float]) -> Callable[[Data], dict[str, float]]:
+    return lambda data: {**_best_plan(data), "next_slot": worth(data)}
+
+
+def _by_miss_cost(data: Data) -> list[dict[str, float]]:
+    """Many patients share a miss cost, so each way of sorting seats different ones."""
+    costs = data["miss_costs"]
+    queues = [np.lexsort((-data["probabilities"], -costs))]
+    for kind in ("stable", None):
+        queues += [np.argsort(-costs, kind=kind), np.argsort(costs, kind=kind)[::-1]]
+    return [_plan(data, _savings(data), -np.argsort(queue)) for queue in queues]
+
+
+def _wrong_saving(name: str, savings: Callable[[Data], list[float]], explanation: str) -> Mistake:
+    """A mistake that shows in the saving, whatever is given for next_slot."""
+    return Mistake(
+        name,
+        lambda data: {**_best_plan(data), "saving": savings(data)[0]},
+        explanation,
+        lambda given, data: any(is_rounding_of(given["saving"], s, 3) for s in savings(data)),
+    )
+
+
+WAITING_LIST = ValueQuestion(
+    name="waiting_list",
+    points=3,
+    personal=True,
+    digits=3,
+    form=Record(saving=Number(), next_slot=Number()),
+    solution=_best_plan,
+    takeaway="The queue goes by what an appointment saves, which is not always who is likeliest "
+    "to be ill.",
+    mistakes=(
+        Mistake(
+            "ranks_by_probability",
+            lambda data: _plan(data, _savings(data), data["probabilities"]),
+            "You see the patients who are likeliest to be ill. That was right in the lesson, "
+            "where every miss cost the same. Here a less likely patient may have more to lose.",
+        ),
+        Mistake(
+            "ranks_by_miss_alone",
+            lambda data: _plan(data, _savings(data), data["probabilities"] * data["miss_costs"]),
+            "You queue patients by the expected cost of discharge alone. An appointment has an "
+            "expected cost too, so queue by the difference.",
+        ),
+        Mistake(
+            "forgets_needless_visits",
+            lambda data: _plan(data, data["probabilities"] * data["miss_costs"]),
+            "You count the miss avoided, but not the 3 that is wasted if the patient is healthy.",
+        ),
+        Mistake(
+            "charges_every_visit",
+            lambda data: _plan(data, data["probabilities"] * data["miss_costs"] - 3),
+            "You charge 3 for every appointment. It is paid only if the patient is healthy.",
+        ),
+        Mistake(
+            "lesson_costs",
+            lambda data: _best_plan({**data, "miss_costs": 100}),
+            "You price every miss at 100. Each patient has their own, in miss_costs.",
+        ),
+        Mistake(
+            "lowest_first",
+            lambda data: _plan(data, _savings(data), -_savings(data)),
+            "Your queue starts with the smallest saving. NumPy sorts upwards, so reverse it.",
+        ),
+        _wrong_saving(
+            "ranks_by_miss_cost",
+            lambda data: [plan["saving"] for plan in _by_miss_cost(data)],
+            "You queue patients by their miss cost. A costly miss matters little if the patient "
+            "is almost surely healthy, so weigh it by their probability.",
+        ),
+        _wrong_saving(
+            "cost_for_saving",
+            lambda data: [data["probabilities"] @ data["miss_costs"] - _best_plan(data)["saving"]],
+            "That is what the best plan is still expected to cost. The saving is the expected "
+            "cost of discharging everyone, less that.",
+        ),
+        _wrong_saving(
+            "ignores_capacity",
+            lambda data: [np.maximum(_savings(data), 0).sum()],
+            "You see every patient who would gain from an appointment. There are only `slots` "
+            "places, so keep those who gain most.",
+        ),
+        Mistake(
+            "average_not_next",
+            _with_next_slot(lambda data: _best_plan(data)["saving"] / data["slots"]),
+            "The saving is right, but next_slot is the average of the slots that you have. A new "
+            "slot goes to the first patient left outside, who gains less than any of those.",
+        ),
+        Mistake(
+            "last_not_next",
+            _with_next_slot(lambda data: np.sort(_savings(data))[-data["slots"]]),
+            "The saving is right, but next_slot belongs to the last patient who already has a "
+            "place. Go one further down the queue.",
+        ),
+        Mistake(
+            "skips_a_patient",
+            _with_next_slot(lambda data: np.sort(_savings(data))[-data["slots"] - 2]),
+            "The saving is right, but next_slot is one place too far down the queue. Positions "
+            "count from 0, so the first patient outside is at position slots.",
+        ),
+        Mistake(
+            "new_total",
+            _with_next_slot(lambda data: sum(_best_plan(data).values())),
+            "next_slot is the whole saving with one more slot. Give only the increase.",
+        ),
+    ),
+    hints=(
+        "For each patient, work out the expected cost of discharge, and of an appointment.",
+        "An appointment saves the first less the second. Put the patients in order of that.",
+        "Sort the savings downwards. Add up the first `slots` of them; the one after is next_slot.",
+    ),
+)
+
+SLOTS_REPLY = WrittenQuestion(
+    name="slots_reply",
+    points=3,
+    rubric=(
+        "says that new slots go to patients lower in the queue, so fewer than 80 % will be ill",
+        "says how to estimate the gain, from the next patients' calibrated probabilities",
+        "gives a rule for stopping that compares what a slot saves with what it costs",
+    ),
+    model_answers=(
+        "The 80 % is an average over the 25 likeliest patients, and new slots would go to the "
+        "next 25, who are all less likely to be ill. If our probabilities are calibrated, adding "
+        "up those patients' probabilities tells us how many more cases to expect. We should add "
+        "slots for as long as the next one saves more, against what that patient would get "
+        "otherwise, than it costs to open, even though precision will fall as we do.",
+    ),
+    hints=(
+        "Who would get the new appointments? How do they differ from those seen now?",
+        "Think of the lesson's figure of what each slot saves, and add a line for what it costs.",
+    ),
+)
+
+PREDICTIONS = (
+    ChoiceQuestion(
+        name="five_in_a_hundred",
+        prompt="A patient has a 5 % chance of being ill. Which action is cheapest on average?",
+        options=(
+            Option(
+                "Discharge",
+                "It is right for 95 such patients in 100, but the other 5 cost 100 each.",
+            ),
+            Option(
+                "Monitor",
+                "It is second best whether they are ill or healthy, and never a disaster.",
+                right=True,
+            ),
+            Option(
+                "Refer",
+                "That was the answer with two actions, since 0.05 is above 3/103. But most of "
+                "those referrals are needless, and there is now a cheaper way to be careful.",
+            ),
+        ),
+    ),
+    ChoiceQuestion(
+        name="where_the_scan_wins",
+        prompt="The scan costs 6 if ill and 2.5 if healthy. Who should get it?",
+        options=(
+            Option(
+                "Patients on the border of monitor and refer",
+                "That is its best chance. But work out its expected cost there, and compare it "
+                "with theirs.",
+            ),
+            Option(
+                "Most of those we now monitor",
+                "Most of them are healthy, and for the healthy it costs 2.5 against 1.",
+            ),
+            Option(
+                "Nobody",
+                "Wherever it beats monitoring, referring is cheaper still.",
+                right=True,
+            ),
+        ),
+    ),
+    ChoiceQuestion(
+        name="twice_the_slots",
+        prompt="The specialist doubles the appointments, from 20 to 40. The number of ill "
+        "patients seen will...",
+        options=(
+            Option(
+                "rise, but less than double",
+                "The likeliest patients already had a place. Each new slot goes to someone less "
+                "likely than the last.",
+                right=True,
+            ),
+            Option(
+                "about double",
+                "It would if the next 20 were as likely to be ill as the first 20. But we took "
+                "the likeliest first.",
+            ),
+            Option(
+                "stay the same",
+                "The first 20 places cannot hold all 38 ill patients, and many of the rest are "
+                "next in the queue.",
+            ),
+        ),
+    ),
+    ChoiceQuestion(
+        name="lend_at_half",
+        prompt="Most applicants repay. Which of these policies will cost the bank less?",
+        options=(
+            Option(
+                "Lend to those whom the model thinks likelier to repay than not",
+                "That lends to someone with a 40 % chance of default, who loses the bank far "
+                "more on average than they bring in.",
+            ),
+            Option(
+                "Refuse everyone",
+                "One bad loan undoes five good ones, and a threshold of 0.5 lets too many through.",
+                right=True,
+            ),
+        ),
+    ),
+)
+
+
+def _make_data(rng: RandomState) -> Data:
+    _, probabilities = scored_rows(rng, 300, 30, rng.uniform(1.4, 1.9))
+    miss_costs = rng.choice([20, 60, 250], len(probabilities), p=[0.5, 0.35, 0.15])
+    return {"probabilities": probabilities, "miss_costs": miss_costs, "slots": rng.randint(15, 26)}
+
+
+def _the_queue_matters(data: Data) -> bool:
+    best, likeliest = _best_plan(data), _plan(data, _savings(data), data["probabilities"])
+    # The patients on each side of next_slot must differ from it by more than any rounding.
+    around_the_cut = np.sort(_savings(data))[::-1][data["slots"] - 1 :][:3]
+    is_clear = bool(np.all(-np.diff(around_the_cut) > 0.02 * best["next_slot"]))
+    return is_clear and best["next_slot"] > 1 and likeliest["saving"] < 0.9 * best["saving"]
+
+
+SHEET = Sheet(
+    stem="08_more_than_two_actions",
+    questions=(
+        PAYMENT_BANDS,
+        IDLE_ACTION,
+        BEST_ACTION,
+        LOTTERY_PRECISION,
+        WAITING_LIST,
+        SLOTS_REPLY,
+    ),
+    predictions=PREDICTIONS,
+    make_data=_make_data,
+    makes_the_point=_the_queue_matters,
+)

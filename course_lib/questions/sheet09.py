@@ -1,0 +1,641 @@
+"""Lesson 09: how sure we are, and for whom."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable, Iterator
+from functools import lru_cache
+from typing import Any
+
+import numpy as np
+from numpy.random import RandomState
+
+from ..checking import (
+    Case,
+    ChoiceQuestion,
+    ConditionQuestion,
+    Data,
+    Flaw,
+    FunctionQuestion,
+    Mistake,
+    Number,
+    Option,
+    Record,
+    Sheet,
+    ValueQuestion,
+    Word,
+    WrittenQuestion,
+)
+from ..checking.forms import close, is_rounding_of, same
+from ..checking.plain import FormError
+from ..evaluation.counts import Confusion, confusion_by_group, ratio
+from ..evaluation.uncertainty import Interval, cost_difference, proportion_interval
+from .cases import CLINIC, COUNTS
+
+ENDS = Record(low=Number(), high=Number())
+SITES = ("north", "south", "east", "west")
+
+
+def _between(least: float, most: float) -> Callable[[float, Data], bool]:
+    return lambda given, _: least <= given <= most
+
+
+def _near(name: str, value: float, explanation: str) -> Mistake:
+    """The rule of thumb's value, or the slightly smaller one of a finer method."""
+    return Mistake(name, lambda _: value, explanation, _between(0.95 * value, 1.003 * value))
+
+
+# In the question, recall is near 0.8, the margin is 0.04, and the prevalence is 0.02.
+_POSITIVES = 4 * 0.8 * 0.2 / 0.04**2
+
+PATIENTS_TO_RECRUIT = ValueQuestion(
+    name="patients_to_recruit",
+    solution=lambda _: _POSITIVES / 0.02,
+    accepts=_between(0.95 * _POSITIVES / 0.02, 1.003 * _POSITIVES / 0.02),
+    takeaway="Some 400 ill patients, and 49 healthy ones who come along with each.",
+    mistakes=(
+        _near(
+            "positives_only",
+            _POSITIVES,
+            "That is the number of ill patients. Nobody knows who is ill until they have been "
+            "tested, so how many patients must come through the door?",
+        ),
+        _near(
+            "times_prevalence",
+            _POSITIVES * 0.02,
+            "You multiplied by the prevalence. The rarer the disease, the more patients it takes.",
+        ),
+        _near(
+            "margin_halved",
+            4 * _POSITIVES / 0.02,
+            "That gives a whole width of 0.04. The question allows 0.04 on each side.",
+        ),
+        _near(
+            "margin_too_wide",
+            _POSITIVES / 4 / 0.02,
+            "That gives a margin of 0.08 on each side. Check the margin, and the 4 in the rule.",
+        ),
+        _near(
+            "margin_not_squared",
+            _POSITIVES * 0.04 / 0.02,
+            "The margin needs squaring: half the margin takes four times the positives.",
+        ),
+        _near(
+            "lessons_recall",
+            4 * 0.9 * 0.1 / 0.04**2 / 0.02,
+            "That is for the lesson's recall of 0.9. This test's is near 0.8, which wobbles more.",
+        ),
+    ),
+    hints=(
+        "Recall is measured on the ill alone. First work out how many of them are needed.",
+        "Use the lesson's rule for the positives. If those are 2 % of everyone, how many is that?",
+    ),
+)
+
+
+def _site_tables(data: Data, model: str = "old_flags") -> dict[str, Confusion]:
+    return confusion_by_group(data["labels"], data[model], data["site"])
+
+
+def _wilson(found: int, out_of: int) -> tuple[float, float]:
+    return proportion_interval(found, out_of=out_of)[1:]
+
+
+def _recall_ends(table: Confusion) -> tuple[float, float]:
+    return _wilson(table.tp, table.tp + table.fn)
+
+
+def _worst_site(
+    rank: Callable[[Confusion], float] = lambda table: table.recall,
+    ends: Callable[[Confusion], tuple[float, float]] = _recall_ends,
+    model: str = "old_flags",
+) -> Callable[[Data], Any]:
+    def answer(data: Data) -> Any:
+        site, table = min(_site_tables(data, model).items(), key=lambda item: rank(item[1]))
+        return site, *ends(table)
+
+    return answer
+
+
+def _symmetric(errors: float) -> Callable[[Data], Any]:
+    def ends(table: Confusion) -> tuple[float, float]:
+        reach = errors * math.sqrt(table.recall * (1 - table.recall) / (table.tp + table.fn))
+        return table.recall - reach, table.recall + reach
+
+    return _worst_site(ends=ends)
+
+
+def _is_symmetric(given: Any, data: Data) -> bool:
+    answers = (dict(zip(given, _symmetric(errors)(data), strict=True)) for errors in (2, 1.96))
+    return any(same(given, answer, is_rounding_of) for answer in answers)
+
+
+WORST_SITE = ValueQuestion(
+    name="worst_site",
+    points=2,
+    personal=True,
+    form=Record(site=Word(*SITES), low=Number(), high=Number()),
+    solution=_worst_site(),
+    takeaway="A wide interval, and one picked for being the worst of four. It is a reason to "
+    "gather more patients at that site, and not yet a finding.",
+    mistakes=(
+        Mistake(
+            "most_misses",
+            _worst_site(rank=lambda table: -table.fn),
+            "That site has the most misses, but it has more ill patients to miss. Compare each "
+            "site's share of its own ill patients.",
+        ),
+        Mistake(
+            "highest_recall",
+            _worst_site(rank=lambda table: -table.recall),
+            "That site has the highest recall. The worst served is the one with the lowest.",
+        ),
+        Mistake(
+            "out_of_everyone",
+            _worst_site(ends=lambda t: _wilson(t.tp, t.tp + t.fn + t.fp + t.tn)),
+            "The site is right, but you counted the cases found out of all its patients. Recall "
+            "is out of the ill alone.",
+        ),
+        Mistake(
+            "out_of_flagged",
+            _worst_site(ends=lambda t: _wilson(t.tp, t.tp + t.fp)),
+            "The site is right, but that interval is for precision. Recall is out of tp + fn.",
+        ),
+        Mistake(
+            "share_missed",
+            _worst_site(ends=lambda t: _wilson(t.fn, t.tp + t.fn)),
+            "The site is right, but that interval is for the share missed. Count those found.",
+        ),
+        Mistake(
+            "standard_errors",
+            _symmetric(2),
+            "The site is right, but you went the same distance to each side of the recall. That "
+            "rule of thumb is too rough for so few patients. Use cl.proportion_interval.",
+            _is_symmetric,
+        ),
+        Mistake(
+            "new_model",
+            _worst_site(model="new_flags"),
+            "That is the answer for the new model. This question is about old_flags.",
+        ),
+    ),
+    hints=(
+        "You need one confusion table for each site. Which measure says how the ill are served?",
+        "cl.confusion_by_group gives a dict of tables. Print each one's recall, tp and fn.",
+        "For the lowest, call cl.proportion_interval with tp out of tp + fn. Use .low and .high.",
+    ),
+)
+
+
+def _precision(labels: Any, flagged: Any) -> float:
+    return ratio(np.sum(labels * flagged), np.sum(flagged))
+
+
+def _bootstrap(
+    measure: Callable[[Any, Any, Any], float] = lambda y, f, rows: _precision(y[rows], f[rows]),
+    middle: Callable[[Any], Any] = lambda values: np.nanpercentile(values, [2.5, 97.5]),
+) -> Callable[..., Any]:
+    def interval(labels: Any, predictions: Any, resamples: Any) -> Any:
+        return middle(np.array([measure(labels, predictions, rows) for rows in resamples]))
+
+    return interval
+
+
+def _resample_cases(rng: RandomState) -> Iterator[Case]:
+    yield {"labels": [1, 0], "predictions": [1, 1], "resamples": [[0, 0], [0, 1]]}
+    yield {"labels": [1, 0], "predictions": [1, 0], "resamples": [[0, 1], [1, 1]]}
+    yield {"labels": [0, 1], "predictions": [1, 0], "resamples": [[0, 1], [1, 1]]}
+    yield {"labels": [1, 0, 1], "predictions": [1, 1, 0], "resamples": [[0, 0, 1], [1, 2, 0]]}
+    for rows, draws in ((4, 5), (6, 12), (12, 25), (40, 30)):
+        labels, predictions = rng.binomial(1, 0.4, (2, rows))
+        labels[:3], predictions[:3] = (1, 0, 1), (1, 1, 0)
+        resamples = [np.arange(rows), *rng.randint(rows, size=(draws - 1, rows))]
+        yield {"labels": labels, "predictions": predictions, "resamples": resamples}
+
+
+def _filled(value: float) -> Callable[[Any], Any]:
+    return lambda values: np.percentile(np.nan_to_num(values, nan=value), [2.5, 97.5])
+
+
+def _crashes_on_no_flags(labels: Any, flagged: Any, rows: Any) -> float:
+    return int(np.sum(labels[rows] * flagged[rows])) / int(np.sum(flagged[rows]))
+
+
+_NO_FLAGS = "A resample in which nobody is flagged has no precision"
+
+PRECISION_INTERVAL = FunctionQuestion(
+    name="precision_interval",
+    points=2,
+    solution=_bootstrap(),
+    cases=_resample_cases,
+    returns=ENDS,
+    takeaway="If many resamples have to be left out, there are too few flags for any interval.",
+    mistakes=(
+        Mistake(
+            "keeps_undefined",
+            _bootstrap(middle=lambda values: np.percentile(values, [2.5, 97.5])),
+            f"{_NO_FLAGS}, and one NaN makes every percentile NaN. Leave those resamples out.",
+        ),
+        Mistake(
+            "undefined_as_zero",
+            _bootstrap(middle=_filled(0)),
+            f"{_NO_FLAGS}. Counting it as 0 drags the interval down. Leave it out.",
+        ),
+        Mistake(
+            "undefined_as_one",
+            _bootstrap(middle=_filled(1)),
+            f"{_NO_FLAGS}. Counting it as 1 pushes the interval up. Leave it out.",
+        ),
+        Mistake(
+            "divides_by_zero",
+            _bootstrap(_crashes_on_no_flags),
+            f"{_NO_FLAGS}, and you divide by 0 there. Skip that resample.",
+        ),
+        Mistake(
+            "drops_true_zeros",
+            _bootstrap(middle=lambda values: np.percentile(values[values > 0], [2.5, 97.5])),
+            "You leave out the resamples whose precision is 0. There, people were flagged and "
+            "none was ill, which is a real result. Leave out only those with no flags.",
+        ),
+        Mistake(
+            "never_resamples",
+            _bootstrap(lambda y, f, rows: _precision(y, f)),
+            "You measure the original rows every time, so the interval has no width. Pick out "
+            "each resample's rows first.",
+        ),
+        Mistake(
+            "labels_alone",
+            _bootstrap(lambda y, f, rows: _precision(y[rows], f)),
+            "You resample the labels but not the predictions, so each patient gets someone "
+            "else's prediction. Index both with the same rows.",
+        ),
+        Mistake(
+            "drops_repeats",
+            _bootstrap(lambda y, f, rows: _precision(y[np.unique(rows)], f[np.unique(rows)])),
+            "You count each row once at most. A row that was drawn twice must count twice.",
+        ),
+        Mistake(
+            "recall",
+            _bootstrap(lambda y, f, rows: _precision(f[rows], y[rows])),
+            "That is an interval for recall. Precision is out of the flagged rows.",
+        ),
+        Mistake(
+            "middle_ninety",
+            _bootstrap(middle=lambda values: np.nanpercentile(values, [5, 95])),
+            "Cutting 5 % from each end leaves 90 %. Share the 5 % between the two ends.",
+        ),
+        Mistake(
+            "shares_for_percentiles",
+            _bootstrap(middle=lambda values: np.nanpercentile(values, [0.025, 0.975])),
+            "np.percentile counts from 0 to 100, so 0.025 and 0.975 are both near the bottom.",
+        ),
+        Mistake(
+            "whole_range",
+            _bootstrap(middle=lambda values: np.nanpercentile(values, [0, 100])),
+            "Those are the least and the greatest precision. Keep the middle 95 %.",
+        ),
+    ),
+    hints=(
+        "Loop with `for rows in resamples`. What are labels[rows] and predictions[rows]?",
+        "Work out each resample's precision, and add it to a list only if someone was flagged.",
+        "Return np.percentile of that list, at 2.5 and 97.5.",
+    ),
+)
+
+
+@lru_cache(maxsize=32)
+def _resampled(columns: bytes, **how: Any) -> Interval:
+    """Remembered, because each known mistake is compared with the same few intervals."""
+    labels, first, second = np.frombuffer(columns, dtype=bool).reshape(3, -1)
+    return cost_difference(labels, first, second, **how)
+
+
+def _paired(data: Data, first: str = "old_flags", second: str = "new_flags", **how: Any) -> Any:
+    columns = np.array([data["labels"], data[first], data[second]], dtype=bool)
+    return _resampled(columns.tobytes(), **{**CLINIC, "resamples": 2000, **how})
+
+
+def _middle(data: Data, level: float = 0.95) -> Any:
+    """Enough resamples to tell one level from another."""
+    return _paired(data, level=level, resamples=20_000)
+
+
+def _each_cost(data: Data) -> list[Interval]:
+    # The labels are predictions that cost nothing.
+    return [_paired(data, model, "labels") for model in ("old_flags", "new_flags")]
+
+
+def _apart(data: Data, *, crosswise: bool) -> tuple[float, float, float]:
+    old, new = _each_cost(data)
+    less = (new.high, new.low) if crosswise else (new.low, new.high)
+    return old.estimate - new.estimate, old.low - less[0], old.high - less[1]
+
+
+def _unpaired(data: Data) -> tuple[float, float, float]:
+    """What resampling each model's rows separately comes to."""
+    old, new = _each_cost(data)
+    saving = old.estimate - new.estimate
+    reach = math.hypot(old.high - old.low, new.high - new.low) / 2
+    return saving, saving - reach, saving + reach
+
+
+def _resampled_like(answer: Callable[[Data], Any]) -> Callable[[Any, Data], bool]:
+    """The same estimate, and ends as close as two runs of 1,000 resamples come."""
+
+    def accepts(given: Any, data: Data) -> bool:
+        saving, low, high = answer(data)
+        slack = 0.1 * abs(high - low)
+        near = abs(given["low"] - low) <= slack and abs(given["high"] - high) <= slack
+        return close(given["saving"], saving) and near
+
+    return accepts
+
+
+def _wrong_saving(name: str, answer: Callable[[Data], Any], explanation: str) -> Mistake:
+    return Mistake(name, answer, explanation, _resampled_like(answer))
+
+
+def _is_sound(given: Any, data: Data) -> bool:
+    """Luck can put each end of a 90 % interval near enough, but it rarely does so for the width."""
+    wide, narrow = (ends.high - ends.low for ends in (_middle(data), _middle(data, 0.9)))
+    is_wide_enough = given["high"] - given["low"] > narrow + (wide - narrow) / 3
+    return is_wide_enough and _resampled_like(_middle)(given, data)
+
+
+def _is_lowest_tail(given: Any, data: Data) -> bool:
+    saving, low, high = _middle(data)
+    return (
+        close(given["saving"], saving) and given["low"] <= given["high"] < low + (high - low) / 20
+    )
+
+
+def _is_too_wide(given: Any, data: Data) -> bool:
+    saving, low, high = _middle(data)
+    return close(given["saving"], saving) and given["low"] < low and given["high"] > high
+
+
+UPGRADE_SAVING = ValueQuestion(
+    name="upgrade_saving",
+    points=2,
+    personal=True,
+    form=Record(saving=Number(), low=Number(), high=Number()),
+    solution=lambda data: tuple(_middle(data)),
+    accepts=_is_sound,
+    takeaway="Pairing cancels the patients on whom the models agree, so the interval narrows. "
+    "Now count the ill patients on whom they differ. If it is a handful, keep some doubt.",
+    mistakes=(
+        _wrong_saving(
+            "crosswise_ends",
+            lambda data: _apart(data, crosswise=True),
+            "That is still the colleague's interval. It lets one model have its luckiest test "
+            "set while the other has its unluckiest, but both face the same patients.",
+        ),
+        _wrong_saving(
+            "unpaired",
+            _unpaired,
+            "That is as wide as if each model had its own patients. Draw one set of rows for each "
+            "resample, and price both models on it.",
+        ),
+        _wrong_saving(
+            "matching_ends",
+            lambda data: _apart(data, crosswise=False),
+            "Low less low and high less high is no interval for the difference: for two models "
+            "of equal cost it would have hardly any width. Resample the difference itself.",
+        ),
+        _wrong_saving(
+            "new_less_old",
+            lambda data: tuple(_paired(data, "new_flags", "old_flags")),
+            "The sign is reversed. A saving is the old model's cost less the new one's.",
+        ),
+        _wrong_saving(
+            "swapped_costs",
+            lambda data: tuple(_paired(data, fn_cost=3, fp_cost=100)),
+            "The two prices are swapped. A miss, fn_cost, is the one that costs 100.",
+        ),
+        _wrong_saving(
+            "middle_ninety",
+            lambda data: tuple(_middle(data, 0.9)),
+            "The saving is right, but the interval is as narrow as a 90 % one. Cut 2.5 % from "
+            "each end, not 5 %. If you did, use more resamples.",
+        ),
+        Mistake(
+            "shares_for_percentiles",
+            lambda data: (
+                _middle(data).estimate,
+                _paired(data, level=0.999).low,
+                _middle(data).low,
+            ),
+            "Both ends are far below the saving. np.percentile counts from 0 to 100, so ask it "
+            "for 2.5 and 97.5.",
+            _is_lowest_tail,
+        ),
+        Mistake(
+            "whole_range",
+            lambda data: tuple(_paired(data, level=0.999)),
+            "The saving is right, but the interval is too wide, as when the ends are the least "
+            "and the greatest of the resamples. Keep the middle 95 % of the paired differences.",
+            _is_too_wide,
+        ),
+    ),
+    hints=(
+        "In any one resample, do the colleague's two models face the same patients?",
+        "The lesson has a function for the difference in cost. It gives the first less the second.",
+    ),
+)
+
+
+def _two_tables(given: Any) -> list[Confusion]:
+    try:
+        return [Confusion(**counts) for counts in given.values()]
+    except ValueError as error:
+        raise FormError(f"Each box holds a number of people: {error}") from None
+
+
+def _describe_groups(given: Any) -> dict[str, Any]:
+    measures = ("prevalence", "recall", "precision", "false_positive_rate")
+    return {
+        f"group {name}": {measure: getattr(table, measure) for measure in measures}
+        for name, table in zip(given, _two_tables(given), strict=True)
+    }
+
+
+def _agree(measure: str, given: Any) -> bool:
+    return close(*(getattr(table, measure) for table in _two_tables(given)))
+
+
+def _groups(a: tuple[int, ...], b: tuple[int, ...]) -> Any:
+    return {
+        "a": dict(zip(COUNTS.parts, a, strict=True)),
+        "b": dict(zip(COUNTS.parts, b, strict=True)),
+    }
+
+
+EQUAL_PRECISION_GROUPS = ConditionQuestion(
+    name="equal_precision_groups",
+    points=2,
+    form=Record(a=COUNTS, b=COUNTS),
+    example=_groups((8, 2, 8, 82), (32, 8, 32, 28)),
+    describe=_describe_groups,
+    takeaway="The claim is refuted. With recall and precision held equal, the group with more "
+    "illness must have the higher false-positive rate.",
+    flaws=(
+        Flaw(
+            "empty_box",
+            lambda given: any(0 in counts.values() for counts in given.values()),
+            "Put at least one person in every box, as with any real test.",
+            _groups((8, 2, 0, 90), (32, 8, 0, 60)),
+        ),
+        Flaw(
+            "recalls_differ",
+            lambda given: not _agree("recall", given),
+            "The recalls differ, so the claim says nothing about these groups. Make "
+            "tp / (tp + fn) exactly the same in both.",
+            _groups((8, 2, 8, 82), (20, 20, 20, 40)),
+        ),
+        Flaw(
+            "precisions_differ",
+            lambda given: not _agree("precision", given),
+            "The recalls agree but the precisions do not. Make tp / (tp + fp) the same too.",
+            _groups((8, 2, 9, 81), (32, 8, 6, 54)),
+        ),
+        Flaw(
+            "same_prevalence",
+            lambda given: _agree("false_positive_rate", given),
+            "These groups fit the claim, since they have the same prevalence. Which box plays no "
+            "part in either recall or precision?",
+            _groups((8, 2, 8, 82), (16, 4, 16, 164)),
+        ),
+    ),
+    hints=(
+        "Write down any table for group a. Which of its boxes do recall and precision use?",
+        "Neither uses tn, but the false-positive rate does.",
+    ),
+)
+
+REPLY_TO_THE_VENDOR = WrittenQuestion(
+    name="reply_to_the_vendor",
+    points=3,
+    rubric=(
+        "explains that resampling rows with no miss can never produce one, so the interval of "
+        "1.00 to 1.00 means nothing, and gives Wilson's instead (about 0.84 to 1)",
+        "says that 3 of 3 (about 0.44 to 1) cannot show that older patients are served as well",
+        "asks for something specific: more ill patients, with a number, or the false alarms",
+    ),
+    model_answers=(
+        "Your bootstrap drew from 20 patients who were all found, so it could not produce a miss "
+        "whatever the true recall. Wilson's interval for 20 of 20 starts at 0.84, which would "
+        "be one case in six missed. For the over-80s it starts at 0.44, so we know almost "
+        "nothing about them. Please test on about 150 ill patients in each age group, and send "
+        "the number of false alarms, since flagging everyone also finds 20 of 20.",
+    ),
+    hints=(
+        "Picture one resample of the vendor's patients. Could it hold a miss?",
+        "Try cl.proportion_interval on 20 of 20, and on 3 of 3. What has the vendor not told you?",
+    ),
+)
+
+PREDICTIONS = (
+    ChoiceQuestion(
+        name="could_recall_be_lower",
+        prompt="Suppose that the rule truly finds only 85 % of ill patients. How often would it "
+        "still find 35 or more out of 38?",
+        options=(
+            Option("Almost never", "It would average about 32, and three more is ordinary luck."),
+            Option(
+                "About one time in six",
+                "Luck like that is common, so 35 of 38 cannot rule out 85 %.",
+                right=True,
+            ),
+            Option("About half the time", "It would average about 32, so 35 takes some luck."),
+        ),
+    ),
+    ChoiceQuestion(
+        name="halve_the_width",
+        prompt="A test set has 40 ill patients. How many would make the interval half as wide?",
+        options=(
+            Option("About 60", "That narrows it by only a fifth or so."),
+            Option("About 80", "Twice the patients narrow it by less than a third."),
+            Option(
+                "About 160",
+                "The width falls with the square root of the count, so half takes four times as "
+                "many.",
+                right=True,
+            ),
+        ),
+    ),
+    ChoiceQuestion(
+        name="overlapping_intervals",
+        prompt="The two intervals overlap a good deal. Could these same patients still show that "
+        "one model has the higher AUC?",
+        options=(
+            Option(
+                "Yes",
+                "Much of each interval is luck that the two models share, and shared luck "
+                "cancels in a difference.",
+                right=True,
+            ),
+            Option(
+                "No, that takes more patients",
+                "Each interval says how one model varies between test sets. Neither says whether "
+                "the two rise and fall together.",
+            ),
+        ),
+    ),
+    ChoiceQuestion(
+        name="same_rates_same_precision",
+        prompt="Suppose that we mend the rule, so that both groups have the same recall and the "
+        "same false-positive rate. Its precision will then be...",
+        options=(
+            Option(
+                "the same in both",
+                "Precision also depends on how many positives there are to find.",
+            ),
+            Option(
+                "higher among the young",
+                "More of their loans go bad, so the same rates give more true flags and fewer "
+                "false ones.",
+                right=True,
+            ),
+            Option(
+                "higher among the older",
+                "They have more good loans for each bad one, and so more false alarms for each "
+                "true flag.",
+            ),
+        ),
+    ),
+)
+
+
+def _make_data(rng: RandomState) -> Data:
+    site = rng.choice(SITES, 1500, p=rng.permutation([0.45, 0.25, 0.18, 0.12]))
+    labels = rng.binomial(1, 0.1, len(site))
+    noise = rng.standard_normal(len(site))
+    return {
+        "labels": labels,
+        "site": site.tolist(),
+        "old_flags": (noise + 1.8 * labels >= 1.1).astype(int),
+        "new_flags": (noise + 0.2 * rng.standard_normal(len(site)) + 2.1 * labels >= 1.15).astype(
+            int
+        ),
+    }
+
+
+def _only_pairing_shows_the_saving(data: Data) -> bool:
+    worst, next_worst, *_ = sorted(table.recall for table in _site_tables(data).values())
+    return worst + 0.02 < next_worst and _unpaired(data)[1] < 0 and _middle(data).low > 50
+
+
+SHEET = Sheet(
+    stem="09_uncertainty_and_groups",
+    questions=(
+        PATIENTS_TO_RECRUIT,
+        WORST_SITE,
+        UPGRADE_SAVING,
+        PRECISION_INTERVAL,
+        EQUAL_PRECISION_GROUPS,
+        REPLY_TO_THE_VENDOR,
+    ),
+    predictions=PREDICTIONS,
+    make_data=_make_data,
+    makes_the_point=_only_pairing_shows_the_saving,
+)

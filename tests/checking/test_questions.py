@@ -1,0 +1,96 @@
+"""What holds for every question of the course."""
+
+import json
+from dataclasses import replace
+
+import pytest
+
+from course_lib.checking import ChoiceQuestion, FunctionQuestion, ValueQuestion, WrittenQuestion
+from course_lib.questions import BANK
+
+
+def unrestricted(question):
+    """Solutions and known mistakes may use the library, though a learner may not."""
+    return replace(question, forbidden=()) if isinstance(question, FunctionQuestion) else question
+
+
+SHEETS = list(BANK.sheets.values())
+each_sheet = pytest.mark.parametrize("sheet", SHEETS, ids=lambda sheet: sheet.stem)
+each_question = pytest.mark.parametrize(
+    ("sheet", "question"),
+    [
+        pytest.param(s, unrestricted(q), id=f"{s.stem}-{q.name}")
+        for s in SHEETS
+        for q in s.questions
+    ],
+)
+
+
+def test_no_two_questions_share_a_name():
+    names = [q.name for sheet in SHEETS for q in (*sheet.questions, *sheet.predictions)]
+    assert len(names) == len(set(names))
+    assert not {"student_id", "name", "total", "status"} & set(names)
+
+
+@each_question
+@pytest.mark.parametrize("seed", [0, 1, 2])
+def test_the_right_answer_passes_and_each_known_mistake_is_named(sheet, question, seed):
+    data = sheet.draw_data(seed)
+    verdict = question.check(question.right_answer(data), data, seed)
+    assert verdict.status == ("recorded" if isinstance(question, WrittenQuestion) else "passed")
+    for mistake, answer in question.wrong_answers(data).items():
+        verdict = question.check(answer, data, seed)
+        assert (verdict.status, verdict.mistake) == ("failed", mistake), verdict
+
+
+@each_question
+def test_the_verdict_is_the_same_after_a_trip_through_json(sheet, question):
+    data = sheet.default_data
+    answer = question.right_answer(data)
+    inputs = json.loads(json.dumps(question.inputs(0)))
+    observed = json.loads(json.dumps(question.observe(answer, inputs)))
+    assert question.judge(observed, inputs, data) == question.check(answer, data)
+
+
+@each_question
+def test_it_has_hints_and_knows_some_mistakes(sheet, question):
+    assert len(question.hints) >= 2
+    assert isinstance(question, WrittenQuestion) or question.wrong_answers(sheet.default_data)
+
+
+NAN, INF = float("nan"), float("inf")
+NONSENSE = [None, -7.25, NAN, INF, "what", [], [[]], {"a": 1}, object(), 1j, len, [None, None]]
+NONSENSE += [[x] * n for x in (NAN, INF, -1.5, [], [NAN], [-1.5, 7], "x") for n in (2, 3, 4)]
+
+
+@each_question
+def test_nonsense_gets_a_verdict_and_never_passes(sheet, question):
+    for nonsense in NONSENSE:
+        answers = [nonsense]
+        if isinstance(question, FunctionQuestion):
+            answers.append(lambda *args, value=nonsense, **kwargs: value)
+        for answer in answers:
+            assert not question.check(answer, sheet.default_data).passed, nonsense
+
+
+@each_sheet
+def test_a_classmates_answer_rarely_passes(sheet):
+    assert 4 <= len(sheet.questions) <= 6
+    personal = [q for q in sheet.questions if isinstance(q, ValueQuestion) and q.personal]
+    classmates = [sheet.draw_data(seed) for seed in range(21)]
+    copied = [
+        all(q.check(q.right_answer(theirs), mine).passed for q in personal)
+        for theirs, mine in zip(classmates, classmates[1:], strict=False)
+    ]
+    assert sum(copied) <= 2
+
+
+@each_sheet
+def test_each_choice_has_a_right_option_and_a_reason_for_each_option(sheet):
+    choices = [q for q in (*sheet.questions, *sheet.predictions) if isinstance(q, ChoiceQuestion)]
+    for question in choices:
+        assert any(option.right for option in question.options)
+        for option in question.options:
+            verdict = question.check(option.answer.upper(), {})
+            assert verdict.passed == option.right
+            assert option.explanation in verdict.message
