@@ -1,0 +1,270 @@
+import math
+import re
+from html.parser import HTMLParser
+
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+import course_lib as cl
+from course_lib.report.picture import curves
+from course_lib.report.totals import priced_total
+from tests.lessons.test_notebooks import drawn_texts
+
+COSTS = {"fn_cost": 100, "fp_cost": 3}
+
+
+def rows(n=8000, prevalence=0.05, separation=2.0, seed=0):
+    """Labels, and their true probabilities."""
+    rng = np.random.RandomState(seed)
+    labels = rng.random_sample(n) < prevalence
+    value = rng.standard_normal(n) + separation * labels
+    odds = prevalence / (1 - prevalence) * np.exp(separation * (value - separation / 2))
+    return labels, odds / (1 + odds)
+
+
+def from_counts(*, tp, fn, fp, tn, **costs):
+    """A report whose validation rows choose threshold 1, and whose test rows give this table."""
+    labels = np.repeat([1, 0, 1, 1, 0, 0], [50, 50, tp, fn, fp, tn])
+    scores = np.repeat([1, 0, 1, 0, 1, 0], [50, 50, tp, fn, fp, tn])
+    is_test = np.arange(len(labels)) >= 100
+    return cl.decision_report(labels, scores, **(costs or COSTS), test_rows=is_test)
+
+
+class Page(HTMLParser):
+    def __init__(self, html):
+        super().__init__()
+        self.tags, self.text = [], ""
+        self.feed(html)
+        self.text = " ".join(self.text.split())
+
+    def handle_starttag(self, tag, attributes):
+        self.tags.append((tag, dict(attributes)))
+
+    def handle_data(self, data):
+        self.text += data
+
+
+LABELS, SCORES = rows()
+IS_TEST = np.arange(len(LABELS)) % 2 == 1
+
+
+@pytest.fixture(scope="module")
+def report():
+    return cl.decision_report(LABELS, SCORES, **COSTS, test_rows=IS_TEST)
+
+
+def test_it_chooses_on_some_rows_and_reports_on_the_others(report):
+    cheapest = cl.cheapest_threshold(LABELS[~IS_TEST], SCORES[~IS_TEST], **COSTS)
+    assert np.array_equal(report.threshold <= SCORES, cheapest <= SCORES)
+    assert report.table == cl.confusion_at(LABELS[IS_TEST], SCORES[IS_TEST], cheapest)
+    assert report.cost.low < report.cost.estimate == report.table.cost(**COSTS) < report.cost.high
+    assert (report.verdict, report.warnings) == ("better", ())
+
+
+def test_the_test_labels_have_no_say_in_the_threshold(report):
+    flipped = cl.decision_report(LABELS ^ IS_TEST, SCORES, **COSTS, test_rows=IS_TEST)
+    assert flipped.threshold == report.threshold
+    assert flipped.verdict == "no better"
+
+
+def test_a_random_split_halves_each_class_of_a_sorted_file_and_follows_the_seed():
+    order = np.argsort(LABELS)
+    first, again, other = (
+        cl.decision_report(LABELS[order], SCORES[order], **COSTS, seed=seed) for seed in (0, 0, 1)
+    )
+    assert first.table.tp + first.table.fn == LABELS.sum() // 2
+    assert first.table == again.table != other.table
+
+
+@settings(derandomize=True, deadline=None, max_examples=60)
+@given(data=st.data(), width=st.sampled_from([16, 32, 64]))
+def test_the_threshold_as_printed_flags_the_rows_that_were_counted(data, width):
+    numbers = st.floats(-60000, 60000, width=width)
+    scores = np.array(data.draw(st.lists(numbers, min_size=24, max_size=24)), f"float{width}")
+    labels, is_test = np.argsort(np.argsort(scores)) >= 12, np.argsort(np.argsort(scores)) % 2 == 0
+    report = cl.decision_report(labels, scores, fn_cost=2, fp_cost=1, test_rows=is_test)
+    if math.isfinite(report.threshold):
+        printed = float(re.search(r"scores\s+(\S+)\s+or\s+more", repr(report))[1])
+        cheapest = cl.cheapest_threshold(labels[~is_test], scores[~is_test], fn_cost=2, fp_cost=1)
+        assert printed == report.threshold
+        assert np.array_equal(scores >= printed, scores >= cheapest)
+        assert np.array_equal(scores.astype(float) >= printed, scores >= cheapest)
+
+
+@pytest.mark.parametrize(
+    ("counts", "verdict", "words"),
+    [
+        ((35, 3, 70, 683), "better", "beats flagging nobody and flagging everyone"),
+        ((36, 2, 670, 83), "unclear", "does not clearly beat flagging everyone"),
+        ((38, 0, 730, 23), "unclear", "does not clearly beat flagging everyone"),
+        ((3, 7, 90, 900), "unclear", "does not clearly beat flagging nobody"),
+        ((30, 8, 600, 153), "no better", "does not beat flagging everyone"),
+        ((1, 9, 90, 900), "no better", "does not beat flagging nobody"),
+        ((3, 7, 100, 890), "no better", "does not beat flagging nobody"),
+    ],
+)
+def test_the_verdict_is_said_plainly(counts, verdict, words):
+    report = from_counts(**dict(zip(("tp", "fn", "fp", "tn"), counts, strict=True)))
+    assert report.verdict == verdict
+    assert words in repr(report) and words in Page(report._repr_html_()).text
+
+
+@pytest.mark.parametrize(("fn_cost", "threshold"), [(100, -math.inf), (1, math.inf)])
+def test_a_constant_score_leads_to_a_baseline(fn_cost, threshold):
+    report = cl.decision_report(LABELS, np.zeros(len(LABELS)), fn_cost=fn_cost, fp_cost=3)
+    assert (report.threshold, report.verdict) == (threshold, "no better")
+    assert "needs no model" in Page(report._repr_html_()).text
+    assert report.warnings == (
+        "Every row has the same score. Check that this is the right column.",
+    )
+
+
+def test_the_page_prices_the_model_and_both_baselines():
+    text = Page(from_counts(tp=35, fn=3, fp=70, tn=683)._repr_html_()).text
+    assert "Use the model 35 3 70 90.8 % 510 " in text
+    assert "Flag nobody 0 38 0 95.2 % 3,800 " in text
+    _, low, high = (3 * 791 * share for share in cl.proportion_interval(753, out_of=791))
+    assert f"Flag everyone 38 0 753 4.8 % 2,259 {low:,.0f} to {high:,.0f}" in text
+    assert "a saving of 1,749" in text
+
+
+@pytest.mark.parametrize("prices", [(100, 3), (5, -4), (3, -100)])
+def test_with_many_rows_the_interval_agrees_with_resampling(prices):
+    counts = np.array([30_000, 45_000, 25_000])
+    draws = np.random.RandomState(0).multinomial(100_000, counts / 100_000, 40_000)[:, :2] @ prices
+    _, low, high = priced_total(*zip(counts[:2], prices, strict=True), rows=100_000)
+    assert [low, high] == pytest.approx(np.percentile(draws, [2.5, 97.5]), abs=(high - low) / 50)
+
+
+def test_the_interval_allows_for_a_miss_that_was_never_seen():
+    assert from_counts(tp=38, fn=0, fp=70, tn=683).cost.high > 210 + 300
+
+
+@pytest.mark.parametrize(
+    ("labels", "scores", "troubles"),
+    [
+        (*rows(800), ["few positives"]),
+        (*rows(800, prevalence=0.95), ["few negatives"]),
+        (LABELS, 100 * SCORES, ["not probabilities"]),
+        (LABELS, np.sqrt(SCORES), ["not reliable probabilities"]),
+        (LABELS, -SCORES, ["backwards", "not probabilities"]),
+        (~LABELS, SCORES, ["backwards", "not reliable probabilities"]),
+        (LABELS, SCORES >= 0.1, ["only two values"]),
+        (*rows(separation=8), ["too good"]),
+        ([1, 0] * 400, np.repeat(np.arange(400), 2), ["guessing", "half", "not probabilities"]),
+    ],
+)
+def test_only_the_warnings_that_apply_are_given(labels, scores, troubles):
+    report = cl.decision_report(labels, scores, **COSTS)
+    text = Page(report._repr_html_()).text
+    for warning, trouble in zip(report.warnings, troubles, strict=True):
+        assert trouble in warning.partition(". ")[0]
+        assert warning in text
+
+
+def test_a_suspected_leak_is_in_the_headline():
+    report = cl.decision_report(*rows(separation=8), **COSTS)
+    assert "too good to be true" in repr(report).splitlines()[0]
+    assert "too good to be true" in Page(report._repr_html_()).text.partition("What each")[0]
+
+
+def test_few_positives_put_a_range_on_recall():
+    warning = from_counts(tp=35, fn=3, fp=70, tn=683).warnings[0]
+    assert "recall (the share of them found) is plausibly 79.2 % to 97.3 %" in warning
+
+
+def test_the_positive_class_is_named_as_text(report):
+    labels = np.where(LABELS, "<b>ill", "well")
+    named = cl.decision_report(labels, SCORES, **COSTS, positive="<b>ill")
+    for text in (repr(named), Page(named._repr_html_()).text):
+        assert 'positive if its label is "<b>ill"' in text
+    assert "its label is" not in repr(report) + report._repr_html_()
+
+
+@pytest.mark.parametrize("n", [800, 4000, 100_000])
+def test_true_probabilities_are_rarely_called_unreliable(n):
+    reports = (cl.decision_report(*rows(n, seed=seed), **COSTS) for seed in range(20))
+    assert sum("reliable" in "".join(report.warnings) for report in reports) <= 1
+
+
+@pytest.mark.parametrize(
+    ("changes", "message"),
+    [
+        ({"labels": np.arange(8000) < 9}, "Too few positive rows for a report: 9 of 8,000"),
+        ({"labels": np.ones(8000)}, "Too few negative rows for a report: 0 of 8,000"),
+        ({"test_rows": np.zeros(8000, bool)}, "to choose a threshold and 0 to test it"),
+        ({"test_rows": np.arange(8000)}, "test_rows must be True or False"),
+        ({"test_rows": np.arange(300, 600)}, "True or False for each row, not row numbers"),
+        ({"test_rows": [True]}, "lengths differ"),
+        ({"fp_cost": 0}, "both be above 0"),
+        ({"fn_cost": "100"}, "fn_cost must be a finite number"),
+        ({"seed": None}, "seed must be a whole number"),
+        ({"labels": np.where(LABELS, "ill", "well")}, "positive="),
+    ],
+)
+def test_bad_input_gets_a_clear_error(changes, message):
+    with pytest.raises(ValueError, match=message):
+        cl.decision_report(**{"labels": LABELS, "scores": SCORES, **COSTS, **changes})
+
+
+@pytest.mark.parametrize("scale", [1e-12, 1e12])
+def test_the_units_of_cost_and_score_change_no_finding(report, scale):
+    costs = {name: cost * scale for name, cost in COSTS.items()}
+    scaled = cl.decision_report(LABELS, SCORES * scale, **costs, test_rows=IS_TEST)
+    assert (scaled.table, scaled.verdict) == (report.table, report.verdict)
+    assert np.divide(scaled.cost, scale) == pytest.approx(report.cost)
+    assert not re.search(r"\b(nan|inf)\b", Page(scaled._repr_html_()).text)
+
+
+def test_the_picture_marks_the_chosen_rule_and_clips_no_label(report):
+    picture, table = curves(report._trial), report.table
+    cost, roc, precision = (ax.lines[-1].get_xydata()[0] for ax in picture.figure.axes)
+    assert cost[1] == cl.sweep(LABELS[~IS_TEST], SCORES[~IS_TEST]).cost(**COSTS).min()
+    assert roc.tolist() == [table.false_positive_rate, table.recall]
+    assert precision.tolist() == [table.recall, table.precision]
+    assert f"recall {table.recall:.2f}" in picture.alt
+    for place in drawn_texts(picture.figure).values():
+        assert picture.figure.bbox.count_contains(place.corners()) == 4
+
+
+def test_in_a_notebook_it_needs_no_style_sheet_and_sets_no_text_colour(report):
+    for tag, attributes in Page(report._repr_html_()).tags:
+        assert tag not in ("style", "script", "svg")
+        assert not re.search("color|background", attributes.get("style", ""))
+
+
+def test_the_saved_page_stands_alone_and_keeps_a_title_as_text(tmp_path):
+    title = 'Größe <script>alert("x")</script> & {{ 1 + 1 }} costs $5 or $6'
+    path = cl.decision_report(LABELS, SCORES, **COSTS, title=title).save(tmp_path / "r.html")
+    page = Page(path.read_text(encoding="utf-8"))
+    assert page.text.count(title) == 2
+    assert not {"script", "link", "a"} & {tag for tag, _ in page.tags}
+    (image,) = (attributes for _, attributes in page.tags if "src" in attributes)
+    assert image["src"].startswith("data:image/png") and len(image["alt"]) > 100
+
+
+def test_saving_again_is_harmless_and_another_file_is_never_replaced_silently(report, tmp_path):
+    path = tmp_path / "report.html"
+    page = report.save(path).read_bytes()
+    cl.decision_report(LABELS, SCORES, **COSTS, test_rows=IS_TEST).save(str(path))
+    path.write_text("my notes")
+    with pytest.raises(FileExistsError, match="overwrite=True"):
+        report.save(path)
+    assert path.read_text() == "my notes"
+    assert report.save(path, overwrite=True).read_bytes() == page
+
+
+def test_a_wrong_place_to_save_is_named(report, tmp_path):
+    with pytest.raises(ValueError, match="end its name in .html"):
+        report.save(tmp_path / "scores.csv", overwrite=True)
+    with pytest.raises(FileNotFoundError, match="no folder"):
+        report.save(tmp_path / "missing" / "report.html")
+    assert not list(tmp_path.iterdir())
+
+
+def test_a_million_rows_make_a_small_page():
+    report = cl.decision_report(*rows(1_000_000), **COSTS)
+    assert (report.verdict, report.warnings) == ("better", ())
+    assert len(report._repr_html_()) < 100_000
