@@ -1,0 +1,41 @@
+import numpy as np
+import pytest
+
+import course_lib as cl
+from course_lib.plots.style import BOXES
+from tests.running import run
+
+
+@pytest.fixture
+def lesson():
+    return run("notebooks", "01")
+
+
+def test_the_numbers_in_the_prose(lesson):
+    patients = lesson["patients"]
+    rule = cl.confusion(patients.labels, lesson["flagged"])
+    assert rule.recall > 0.9 and 1 - rule.prevalence > 0.95
+    assert not lesson["flagged"][np.isnan(patients["tt4"])].any()
+    nine_in_ten = cl.Confusion(tp=0, fn=100, fp=0, tn=900).accuracy
+    lesson.backs(
+        f"{100 / 1000} %",
+        "50 %",
+        f"drops to {100 * nine_in_ten:.0f} % when 100 people",
+        f"accuracy drops to {100 * nine_in_ten:.0f} %",
+        "finds over 90 %",
+        "with 95 % accuracy",
+        f"| Always-healthy | {rule.tp + rule.fn} | 0 | {rule.tp + rule.fn} |",
+        f"| Blood test | {rule.fn} | {rule.fp} | {rule.fn + rule.fp} |",
+        f"finds {rule.tp} of the {rule.tp + rule.fn}",
+    )
+
+
+def test_the_figures_show_the_counts(lesson):
+    (ax,) = lesson.axes("Right about 999")
+    drawn = {line.get_marker(): len(line.get_xdata()) for line in ax.lines}
+    assert [drawn.get(box.marker, 0) for box in BOXES.values()] == [0, 1, 0, 999]
+    assert len({tuple(seat) for line in ax.lines for seat in line.get_xydata()}) == 1000
+
+    accuracy, found = (ax.containers[0].datavalues for ax in lesson.axes("loses on accuracy"))
+    assert accuracy[0] > accuracy[1]
+    assert found.tolist() == [0, lesson["found"]]

@@ -1,0 +1,178 @@
+import functools
+from itertools import combinations, product
+
+import numpy as np
+import pytest
+
+import course_lib as cl
+from course_lib import explorers
+from course_lib.questions import BANK
+from course_lib.questions.sheet08 import LOTTERY_PRECISION, PAYMENTS, WAITING_LIST
+from tests.lessons.clinic import mostly
+from tests.running import move_to, run
+
+
+@pytest.fixture
+def lesson():
+    return run("notebooks", "08")
+
+
+@pytest.fixture
+def explorer(lesson):
+    rows = lesson["labels"], lesson["probabilities"]
+    return explorers.bands(*rows, lesson["clinic"], vary="monitor")
+
+
+def marks(ax):
+    return {line.get_label(): line.get_xydata() for line in ax.lines}
+
+
+def counts(ax):
+    """The positives, then the negatives, who get each action."""
+    return np.reshape([int(text.get_text()) for text in ax.texts], (2, -1))
+
+
+def monitoring_at(clinic, if_positive, if_negative):
+    return cl.Actions(
+        if_positive={**clinic.if_positive, "monitor": if_positive},
+        if_negative={**clinic.if_negative, "monitor": if_negative},
+    )
+
+
+@functools.cache
+def credit_bills():
+    def bills(past, _, applicants):
+        risk = cl.fit_logistic(past.features, past.labels).scores(applicants.features)
+        curve = cl.sweep(applicants.labels, risk)
+        return [curve.at(t).cost(fn_cost=5, fp_cost=1) for t in (np.inf, 0.5, 0, 1 / 6)]
+
+    return [bills(*cl.datasets.german_credit().split(seed)) for seed in range(20)]
+
+
+def test_the_numbers_in_the_prose(lesson):
+    closes = 100 - 100 / 3  # Where monitoring's line passes through the old corner.
+    tables = (monitoring_at(lesson["clinic"], closes + step, 1) for step in (-0.01, 0.01))
+    assert [len(table.bands) for table in tables] == [3, 2]
+    assert lesson["old_clinic"].bands[1].low == 3 / 103
+    assert lesson["saving"].max() <= 10
+    assert lesson["bank"].bands[1].low == lesson["clinic"].bands[2].low == 1 / (1 + 5)
+    lesson.backs(
+        f"3/{100 + 3}",
+        f"right for {100 - 5} such patients",
+        f"saves {100 - 10} if they are ill",
+        f"all {lesson['labels'].sum()} ill patients",
+        f"{len(cl.datasets.german_credit()):,} real loans",
+        "At 50 a sliver is left",  # The explorer's test moves it there.
+        f"At about {closes:.0f} it closes",
+        f"only {len(lesson['applicants'])} applicants",
+        "average {:.0f}, {:.0f} and {:.0f}".format(*np.mean(credit_bills(), axis=0)[1:]),
+    )
+
+
+def test_the_envelope_is_the_least_of_the_lines(lesson):
+    p = np.linspace(0, 1, 1001)
+    for title, table in {"its own band": "clinic", "scan never": "with_scan"}.items():
+        lines = marks(lesson.axes(title)[0])
+        heights = [np.interp(p, *lines[action].T) for action in lesson[table].if_positive]
+        assert np.interp(p, *lines["cheapest"].T) == pytest.approx(np.min(heights, axis=0))
+        assert lines["cheapest"][:, 0] == pytest.approx([0, 1 / 91, 1 / 6, 1])
+    assert lines["scan"].tolist() == [[0, 2.5], [1, 6]]
+
+
+def test_the_third_action_saves_about_a_fifth(lesson):
+    two, three = map(counts, lesson.axes("spares most"))
+    assert np.sum(two * [[100, 0], [0, 3]]) == lesson["bill"](
+        lesson["old_clinic"], *lesson["on_test"]
+    )
+    assert np.sum(three * [[100, 10, 0], [0, 1, 3]]) == lesson["clinic"].cost(
+        lesson["test"].labels, lesson["clinic"].best(lesson["on_test"][1])
+    )
+    assert three[1, -1] < two[1, -1] / 2
+    assert three[0, -1] < two[0, -1] and three[1, 0] < two[1, 0]  # Not everyone gains.
+    assert mostly(lesson["three"] < lesson["two"])
+    assert lesson["three"].mean() / lesson["two"].mean() == pytest.approx(0.8, abs=0.03)
+
+
+def test_each_slot_saves_what_the_whole_expected_bill_falls_by(lesson):
+    p, clinic = lesson["probabilities"], lesson["clinic"]
+    expected = clinic.expected_costs(p)
+    fallback = np.minimum(expected["discharge"], expected["monitor"])
+    bills = [np.where(cl.top_k(p, k), expected["refer"], fallback).sum() for k in range(101)]
+    drawn = marks(lesson.axes("worth less")[0])["what this slot saves"][:, 1]
+    assert drawn == pytest.approx(-np.diff(bills))
+    assert np.all(np.diff(drawn) <= 0)
+    assert np.sum(drawn > 0) == np.sum(clinic.best(p) == "refer")
+    in_order = lesson["labels"][lesson["queue"]]
+    assert in_order[:10].mean() < in_order[:20].mean()
+
+
+def test_twice_the_slots_find_less_than_twice_the_cases_on_most_splits(lesson):
+    def holds(train, validation, _):
+        p = cl.fit_logistic(train.features, train.labels).scores(validation.features)
+        few, more = (validation.labels[cl.top_k(p, k)].sum() for k in (20, 40))
+        return few < more < 1.8 * few
+
+    outcomes = [holds(*lesson["patients"].split(seed)) for seed in range(20)]
+    assert outcomes[0] and mostly(outcomes)
+
+
+def test_the_credit_story_holds_on_every_split(lesson):
+    splits = credit_bills()
+    assert lesson.axes("refusing everyone")[0].containers[0].datavalues.tolist() == splits[0]
+    assert np.all(np.diff(splits) < 0)
+
+
+def test_the_explorer_does_what_the_prose_says(lesson, explorer):
+    _, low, high = monitoring_at(lesson["clinic"], 50, 1).bands[1]
+    assert high - low < 0.025 and 1 / 6 - high > low - 1 / 91
+    move_to(explorer, if_positive=50)
+    assert "Never" not in explorer.sentence
+    move_to(explorer, if_positive=70)
+    assert "Never best: monitor" in explorer.sentence
+    assert f"From {3 / 103:.3g}, refer" in explorer.sentence
+    move_to(explorer, if_positive=10, if_negative=0)
+    assert "Never best: discharge" in explorer.sentence
+
+
+def test_the_explorer_agrees_with_choosing_for_every_row(lesson, explorer):
+    labels = lesson["labels"]
+    for prices in product((0, 10, 100), (0, 0.5, 3)):
+        move_to(explorer, if_positive=prices[0], if_negative=prices[1])
+        table = monitoring_at(lesson["clinic"], *prices)
+        chosen = table.best(lesson["probabilities"])
+        people = [[np.sum(chosen[labels == y] == a) for a in table.if_positive] for y in (1, 0)]
+        assert counts(explorer.axes[1]).tolist() == people
+        assert f"total cost is {table.cost(labels, chosen):,g}." in explorer.sentence
+
+
+def test_the_explorer_takes_gains_and_probabilities_on_an_edge():
+    explorer = explorers.bands([0, 0, 1, 1], [0, 3 / 183, 0.375, 1], PAYMENTS, vary="approve")
+    assert counts(explorer.axes[1]).tolist() == [[0, 0, 2], [1, 1, 0]]
+    with pytest.raises(ValueError, match="vary must be one of"):
+        explorers.bands([0, 1], [0.1, 0.9], PAYMENTS, vary="wait")
+
+
+def test_the_lottery_is_the_mean_of_every_fair_list():
+    small = [case for case in LOTTERY_PRECISION.inputs(0) if len(case["labels"]) < 10]
+    assert len(small) > 20
+    for case in small:
+        labels, scores, k = np.array(case["labels"]), np.array(case["scores"]), case["k"]
+        lists = map(list, combinations(range(len(labels)), k))
+        fair = [rows for rows in lists if sorted(scores[rows]) == sorted(scores)[-k:]]
+        mean = np.mean([labels[rows].mean() for rows in fair])
+        assert LOTTERY_PRECISION.solution(labels, scores, k) == pytest.approx(mean)
+
+
+@pytest.mark.parametrize("seed", range(10))
+def test_a_rounded_neighbour_of_the_next_slot_is_named(seed):
+    data = BANK.sheet("08").draw_data(seed)
+    wrong = WAITING_LIST.wrong_answers(data)
+    for name in ("last_not_next", "skips_a_patient"):
+        rounded = {part: float(f"{value:.3g}") for part, value in wrong[name].items()}
+        rounded["saving"] = wrong[name]["saving"]
+        assert WAITING_LIST.check(rounded, data).mistake == name
+
+
+def test_an_even_mix_of_two_actions_is_idle():
+    assert BANK.check("idle_action", {"if_fraud": 10, "if_honest": 7}).passed
+    assert not BANK.check("idle_action", {"if_fraud": 10, "if_honest": 6.99}).passed

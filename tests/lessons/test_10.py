@@ -1,0 +1,117 @@
+import shutil
+
+import numpy as np
+import pytest
+
+import course_lib as cl
+from course_lib.questions.sheet10 import CAPSTONE_MEMO, COLUMN_AUDIT, SHEET
+from tests.lessons.clinic import COSTS, mostly
+from tests.running import ROOT, read, run, run_cell
+from tools import sample_scores
+
+
+@pytest.fixture
+def lesson():
+    return run("notebooks", "10")
+
+
+def column(name, path=sample_scores.PATH):
+    return cl.read_scores(path, label="diagnosis", score=name, positive="ill")
+
+
+def test_the_sample_is_what_its_script_writes():
+    assert sample_scores.PATH.read_text(encoding="utf-8") == sample_scores.sample()
+
+
+def test_the_numbers_in_the_prose(lesson):
+    assert cl.sweep(*column("tt4")).roc_auc < 0.05
+    lesson.backs(
+        f"AUC is about {cl.sweep(*column('history_model')).roc_auc:.1f}",
+        "doi:10.24432/C5D010",
+        "CC BY 4.0",
+        "0.5",  # Chance, or backed with the rest of the table in tests/report/test_scikit_learn.py.
+    )
+
+
+def test_what_the_prose_says_of_this_split(lesson):
+    report = lesson["report"]
+    assert report.table.accuracy < 1 - report.table.prevalence
+    labels, flags = np.repeat([[1, 1, 0, 0], [1, 0, 1, 0]], [*vars(report.table).values()], axis=1)
+    assert report.cost.high > cl.cost_interval(labels, flags, **COSTS).high
+    assert {other.verdict for other in lesson["others"]} == {"better"}
+    assert "does not clearly beat flagging everyone" in lesson.printed
+    assert "run backwards" in lesson.printed and lesson["turned"].verdict == "better"
+
+
+def test_the_figure_shows_each_split_below_the_baseline(lesson):
+    bars, dots, everyone = (line.get_xdata() for line in lesson.axes("every split")[0].lines)
+    assert dots.tolist() == [other.cost.estimate for other in lesson["others"]]
+    assert dots.max() > 2 * dots.min()
+    assert np.nanmax(bars) < everyone[0] == 3 * np.sum(lesson["labels"] == 0) / 2
+
+
+def test_the_three_verdicts_hold_on_most_splits(tmp_path):
+    def reports(seed):
+        path = tmp_path / f"{seed}.csv"
+        path.write_text(sample_scores.sample(seed))
+        labels, tt4 = column("tt4", path)
+        columns = column("lab_model", path)[1], column("history_model", path)[1], tt4, -tt4
+        return [cl.decision_report(labels, scores, **COSTS, seed=seed) for scores in columns]
+
+    lab, history, raw, turned = zip(*map(reports, range(20)), strict=True)
+    assert mostly(report.verdict == "better" for report in lab + turned)
+    assert mostly(report.verdict != "better" for report in history)
+    assert mostly("backwards" in report.warnings[0] for report in raw)
+    costs = [np.mean([report.cost.estimate for report in each]) for each in (turned, lab)]
+    assert costs[0] == pytest.approx(costs[1], rel=0.15)
+
+
+def test_the_readers_cell_saves_a_page_and_can_be_run_again(lesson, tmp_path, monkeypatch):
+    assert not list((ROOT / "notebooks").glob("*.html"))
+    shutil.copy(sample_scores.PATH, tmp_path / "mine.csv")
+    monkeypatch.chdir(tmp_path)
+    (cell,) = (
+        c.source for c in read("notebooks", "10_your_own_model").cells if "if my_" in c.source
+    )
+    for _ in range(2):
+        run_cell(cell.replace('my_file = ""', 'my_file = "mine.csv"'), dict(lesson.names))
+    assert "The model beats" in (tmp_path / "my_report.html").read_text(encoding="utf-8")
+
+
+def test_the_report_agrees_with_the_capstone():
+    sheet = run("solutions", "10")
+    costs = {name: sheet[name] for name in ("fn_cost", "fp_cost")}
+
+    def report(role):
+        scores = sheet["columns"][sheet["column_audit"][role]]
+        return cl.decision_report(sheet["labels"], scores, **costs, test_rows=sheet["late"])
+
+    assert report("usable").table == sheet["table"]
+    for role, words in {"backwards": "backwards", "yes_no": "two values", "leaked": "good"}.items():
+        assert words in "".join(report(role).warnings)
+    for memo in (sheet["capstone_memo"], *CAPSTONE_MEMO.model_answers):
+        assert 150 <= len(memo.split()) <= 300
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_auc_tells_the_columns_apart_as_the_hints_say(seed):
+    data = SHEET.draw_data(seed)
+    roles = COLUMN_AUDIT.right_answer(data)
+    auc = {role: cl.sweep(data["labels"], data[name]).roc_auc for role, name in roles.items()}
+    assert auc["backwards"] < 0.4 and 0.8 < auc["usable"] < 0.97 and auc["leaked"] > 0.999
+
+
+@pytest.mark.parametrize("labels", ["10", ("yes", "no"), "yn"])
+def test_the_cells_default_positive_is_explained_for_labels_that_need_none(labels, tmp_path):
+    path = tmp_path / "mine.csv"
+    path.write_text("diagnosis,score\n" + "".join(f"{label},0.5\n" for label in labels))
+    with pytest.raises(ValueError, match="need no positive=, so leave it out"):
+        column("score", path)
+
+
+def test_the_rule_breaks_even_at_the_lowest_prevalence():
+    sheet = run("solutions", "10")
+    p, table = sheet["lowest_prevalence"], sheet["table"]
+    misses, false_alarms = p * (1 - table.recall), (1 - p) * table.false_positive_rate
+    with_rule = misses * sheet["fn_cost"] + false_alarms * sheet["fp_cost"]
+    assert with_rule == pytest.approx(p * sheet["fn_cost"])

@@ -1,0 +1,103 @@
+"""What holds for every lesson, solution and blank sheet."""
+
+import re
+from itertools import combinations
+
+import pytest
+from matplotlib.text import Text
+
+from course_lib.checking import WrittenQuestion
+from course_lib.questions import BANK
+from tests.running import ROOT, read, run, stems
+from tools.notebooks import blank_sheet
+
+each_lesson = pytest.mark.parametrize("stem", stems("notebooks"))
+each_sheet = pytest.mark.parametrize("stem", stems("solutions"))
+SAVED = [(folder, stem) for folder in ("notebooks", "solutions") for stem in stems(folder)]
+
+
+def test_the_folders_hold_the_same_ten_lessons():
+    expected = [sheet.stem for sheet in BANK.sheets.values()]
+    assert len(expected) == 10
+    assert stems("notebooks") == stems("solutions") == stems("exercises") == expected
+
+
+@pytest.mark.parametrize(("folder", "stem"), SAVED)
+def test_saved_after_one_clean_run_and_small(folder, stem):
+    cells = [cell for cell in read(folder, stem).cells if cell.cell_type == "code"]
+    assert [cell.execution_count for cell in cells] == list(range(1, len(cells) + 1))
+    for output in (output for cell in cells for output in cell.outputs):
+        assert output.output_type != "error"
+        assert output.get("name") != "stderr"
+        assert not any("widget" in kind for kind in output.get("data", {}))
+        if "image/png" in output.get("data", {}):
+            assert re.search(r'<img alt="[^"]{40,}"', output.data["text/html"])
+    assert (ROOT / folder / f"{stem}.ipynb").stat().st_size < 550_000
+
+
+@pytest.mark.parametrize(("folder", "stem"), SAVED)
+def test_links_work_in_a_learners_folder(folder, stem):
+    prose = "\n".join(c.source for c in read(folder, stem).cells if c.cell_type == "markdown")
+    links = re.findall(r"\]\((?!https?:)([^)#]+)", prose)
+    assert links
+    for link in links:
+        target = (ROOT / folder / link).resolve()
+        assert target.exists(), link
+        assert target.parent.name in ("notebooks", "exercises"), link
+
+
+@each_sheet
+def test_the_blank_sheet_matches_its_source(stem):
+    assert read("exercises", stem) == blank_sheet(read("solutions", stem), stem)
+    assert "SOLUTION" not in str(read("exercises", stem))
+
+
+@each_sheet
+def test_the_solution_passes_every_check(stem):
+    assert [(v.question, v.status) for v in run("solutions", stem).verdicts] == [
+        (q.name, "recorded" if isinstance(q, WrittenQuestion) else "passed")
+        for q in BANK.sheet(stem).questions
+    ]
+
+
+@each_sheet
+def test_the_blank_sheet_runs_and_passes_nothing(stem):
+    verdicts = run("exercises", stem).verdicts
+    assert len(verdicts) == len(BANK.sheet(stem).questions)
+    assert all("not attempted" in v.message and not v.passed for v in verdicts)
+
+
+@each_lesson
+def test_the_lesson_asks_each_of_its_predictions(stem):
+    asked = re.findall(r'cl\.ask\("(\w+)"\)', run("notebooks", stem).code)
+    assert asked == [question.name for question in BANK.sheet(stem).predictions]
+    assert len(asked) >= 2
+
+
+def drawn_texts(figure):
+    """Where each piece of text lands when the figure is drawn."""
+    places = {}
+    draw = Text.draw
+
+    def note(text, renderer):
+        draw(text, renderer)
+        if text.get_visible() and text.get_text().strip():
+            places[text] = Text.get_window_extent(text, renderer).padded(-2)
+
+    figure.set_layout_engine("none")
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(Text, "draw", note)
+        figure.draw_without_rendering()
+    return places
+
+
+@each_lesson
+def test_no_label_is_clipped_or_overlaps_another(stem):
+    lesson = run("notebooks", stem)
+    assert lesson.pictures
+    for figure in (shown.figure for shown in (*lesson.pictures, *lesson.explorers)):
+        places = drawn_texts(figure)
+        for text, place in places.items():
+            assert figure.bbox.count_contains(place.corners()) == 4, text
+        for (one, here), (other, there) in combinations(places.items(), 2):
+            assert not here.overlaps(there), (one, other)

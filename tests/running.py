@@ -1,0 +1,111 @@
+"""Run a notebook in this process, and keep what it made for a test to look at."""
+
+import ast
+import contextlib
+import functools
+import io
+import re
+from dataclasses import dataclass, field
+from pathlib import Path
+from unittest import mock
+
+import nbformat
+
+from course_lib.checking import Verdict
+from course_lib.explorers.live import Explorer
+from course_lib.questions import BANK
+
+ROOT = Path(__file__).parents[1]
+NUMBER = re.compile(r"(?<![\w.])\d+(?:,\d{3})*(?:\.\d+)?")
+NOT_A_CLAIM = re.compile(
+    r"\]\([^)]*\)|`[^`]*`|\b0\d\b|[Ll]essons? 10|[Ss]heet 10|\d+ minutes|^#+ \d+|^\d+\. ", re.M
+)
+
+
+def stems(folder):
+    return [path.stem for path in sorted((ROOT / folder).glob("*.ipynb"))]
+
+
+def read(folder, stem):
+    return nbformat.read(ROOT / folder / f"{stem}.ipynb", as_version=4)
+
+
+def run_cell(source, names):
+    """Run a cell as Jupyter does, and give the value of its last line."""
+    *body, last = ast.parse(source).body
+    is_value = isinstance(last, ast.Expr)
+    exec(compile(ast.Module(body if is_value else [*body, last], []), "<cell>", "exec"), names)
+    return eval(compile(ast.Expression(last.value), "<cell>", "eval"), names) if is_value else None
+
+
+@dataclass
+class Run:
+    prose: str
+    code: str = ""
+    printed: str = ""
+    names: dict = field(default_factory=dict)
+    pictures: list = field(default_factory=list)
+    explorers: list = field(default_factory=list)
+    verdicts: list = field(default_factory=list)
+
+    def __getitem__(self, name):
+        return self.names[name]
+
+    def axes(self, title):
+        """The Axes of the one figure whose title holds these words."""
+        (figure,) = (p.figure for p in self.pictures if title in p.figure.get_suptitle())
+        return figure.axes
+
+    def backs(self, *claims):
+        """Each claim is in the prose, and a cell prints or sets every other number there."""
+        rest = self.prose
+        for claim in claims:
+            assert claim in self.prose, f"the prose does not say: {claim}"
+        for claim in sorted(claims, key=len, reverse=True):
+            rest = rest.replace(claim, " ")
+        shown = {_value(n) for n in NUMBER.findall(self.printed + self.code.replace("_000", "000"))}
+        rest = NOT_A_CLAIM.sub(" ", rest)
+        unbacked = [
+            rest[max(0, found.start() - 25) : found.end() + 15]
+            for found in NUMBER.finditer(rest)
+            if _value(found[0]) not in {0, 1, 2, *shown}
+        ]
+        assert not unbacked, "nothing backs the numbers in:\n" + "\n".join(map(repr, unbacked))
+
+
+def move_to(explorer, **values):
+    """Set these controls, and draw the frame that the page would then ask for."""
+    for name, value in values.items():
+        explorer.controls[name].value = value
+    return explorer.frame([control.index for control in explorer.controls.values()])
+
+
+def _value(number):
+    return float(number.replace(",", ""))
+
+
+@functools.cache
+def run(folder, number):
+    sheet = BANK.sheet(number)
+    cells = read(folder, sheet.stem).cells
+    texts = [cell.source for cell in cells if cell.cell_type == "markdown"]
+    for question in sheet.predictions:
+        texts += [question.prompt, *(f"{o.answer}\n{o.explanation}" for o in question.options)]
+    result = Run(prose="\n".join(texts))
+    with (
+        contextlib.chdir(ROOT / folder),
+        contextlib.redirect_stdout(io.StringIO()) as printed,
+        mock.patch("course_lib.plots.canvas.display", result.pictures.append),
+    ):
+        for source in (cell.source for cell in cells if cell.cell_type == "code"):
+            value = run_cell(source, result.names)
+            # Titles and alt text are prose, so the numbers in them need backing too.
+            result.code += re.sub(r"(?s)plots\.figure\(.*?\) as ", "", source) + "\n"
+            print(repr(value))
+            if isinstance(value, Verdict):
+                result.verdicts.append(value)
+            elif isinstance(value, Explorer):
+                result.explorers.append(value)
+    result.printed = printed.getvalue()
+    result.prose += "".join(f"\n{p.figure.get_suptitle()}\n{p.alt}" for p in result.pictures)
+    return result
