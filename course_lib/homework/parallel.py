@@ -1,0 +1,38 @@
+"""One notebook to each core."""
+
+from __future__ import annotations
+
+import os
+import threading
+from collections.abc import Callable, Iterable, Sequence
+from concurrent.futures import ThreadPoolExecutor, as_completed
+from typing import TypeVar
+
+from tqdm import tqdm
+
+Item = TypeVar("Item")
+Outcome = TypeVar("Outcome")
+
+
+def on_every_core(
+    work: Callable[[Item, threading.Event], Outcome], items: Sequence[Item], doing: str
+) -> list[Outcome]:
+    """Threads are enough, as each only waits for a process. The event tells them to give up."""
+    if not items:
+        return []
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
+    cancel = threading.Event()
+    pool = ThreadPoolExecutor(cores)
+    try:
+        futures = [pool.submit(work, item, cancel) for item in items]
+        for future in progress_bar(as_completed(futures), doing, len(items)):
+            future.result()
+        return [future.result() for future in futures]
+    finally:
+        cancel.set()
+        pool.shutdown(cancel_futures=True)
+
+
+def progress_bar(items: Iterable[Item], doing: str, total: int) -> Iterable[Item]:
+    """Shown on a terminal only, so that logs stay clean."""
+    return tqdm(items, desc=doing, total=total, unit="sheet", leave=False, disable=None)

@@ -1,0 +1,23 @@
+"""CSV that a spreadsheet opens as it was meant."""
+
+from __future__ import annotations
+
+import csv
+import io
+from collections.abc import Iterable, Sequence
+
+Cell = str | float | None
+
+
+def to_csv(rows: Iterable[Sequence[Cell]]) -> bytes:
+    buffer = io.StringIO()
+    csv.writer(buffer).writerows([_spelt(cell) for cell in row] for row in rows)
+    text = buffer.getvalue()
+    # Excel needs the byte-order mark to read accents. Some importers dislike it, so only then.
+    return text.encode("ascii" if text.isascii() else "utf-8-sig")
+
+
+def _spelt(cell: Cell) -> str:
+    if isinstance(cell, str):
+        return f"'{cell}" if cell.startswith(("=", "+", "-", "@")) else cell
+    return "" if cell is None else f"{cell:g}"

@@ -1,0 +1,39 @@
+import re
+
+import pytest
+
+from course_lib.checking import WrittenQuestion
+from course_lib.homework.assignment import Assignment
+from course_lib.questions import BANK
+from tests.homework.classroom import ROOT, Classroom, sheet_from
+
+SHEETS = [n for n, s in BANK.sheets.items() if (ROOT / "solutions" / f"{s.stem}.ipynb").exists()]
+
+
+@pytest.mark.parametrize("number", SHEETS)
+def test_the_solution_earns_every_machine_mark_and_the_blank_none(tmp_path, number):
+    room = Classroom(tmp_path, ["solved", "blank"], number)
+    room.hand_in("solved.ipynb", room.solved("solved"))
+    room.hand_in("blank.ipynb", sheet_from("exercises", number))  # Known by its name and code.
+    room.mark(sandbox=True)
+    for question in BANK.sheet(number).questions:
+        expected = "" if isinstance(question, WrittenQuestion) else str(question.points)
+        assert room.grades["solved"][question.name] == expected, room.page("feedback/solved.html")
+        assert room.grades["blank"][question.name] == "0"
+    assert room.grades["blank"]["status"] == "marked"
+    assert "did not finish" not in room.page("feedback/solved.html")
+
+    prose = "".join(c.source for c in room.blank("blank").cells if c.cell_type == "markdown")
+    assert not re.search(r"\]\((?!https?:|#)", prose), "a link that is dead in a handout"
+
+
+@pytest.mark.parametrize("number", SHEETS)
+def test_some_right_answer_differs_between_students(tmp_path, number):
+    students = list("abcdef")
+    assignment = Assignment.open(Classroom(tmp_path, students, number).folder)
+    personal = [q for q in assignment.sheet.questions if getattr(q, "personal", False)]
+    answers = {
+        repr([question.right_answer(assignment.handout(student).data) for question in personal])
+        for student in students
+    }
+    assert len(answers) > 1

@@ -1,0 +1,62 @@
+"""The student's process can send anything. It must earn nothing, and break nothing."""
+
+import json
+import threading
+from dataclasses import asdict
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from course_lib.homework import limits
+from course_lib.homework.judging import judge
+from course_lib.homework.notebook import Notebook
+from course_lib.homework.runner import Run, run_notebook
+from course_lib.homework.stage import Stage
+from course_lib.questions import BANK
+
+SHEET = BANK.sheet("06")
+INPUTS = {question.name: question.inputs(0)[:2] for question in SHEET.questions}
+KEYS = st.sampled_from(["value", "calls", "stop", "detail", "printed", "error", "problem", "blank"])
+GARBAGE = st.recursive(
+    st.none() | st.sampled_from([-7.5, float("nan"), 10**400, "timeout", "\ud800" * 30]),
+    lambda inner: st.lists(inner, max_size=3) | st.dictionaries(KEYS, inner, max_size=3),
+    max_leaves=8,
+)
+
+
+def verdict_on(question, observed):
+    run = Run(observed={question.name: observed})
+    notebook = Notebook((), (), {}, frozenset())
+    return judge(question, notebook, run, INPUTS[question.name], SHEET.default_data)
+
+
+@settings(derandomize=True, deadline=None, max_examples=200)
+@given(GARBAGE)
+def test_garbage_earns_nothing_and_can_be_shown_and_stored(observed):
+    for question in SHEET.questions:
+        verdict = verdict_on(question, observed)
+        assert not verdict.passed
+        assert verdict.message and json.dumps(asdict(verdict))
+
+
+def test_the_checkers_size_limit_is_applied_again_outside():
+    verdict = verdict_on(SHEET.questions[-1], {"value": ["a sentence"] * 100_000})
+    assert verdict.status == "failed"
+
+
+def test_endless_cells_use_up_the_notebooks_time_and_answers_are_still_read(tmp_path, monkeypatch):
+    monkeypatch.setattr(limits, "LEAST_NOTEBOOK_SECONDS", 0)
+    monkeypatch.setattr(limits, "TIMEOUTS_PER_NOTEBOOK", 3)
+    cells = ["break_even = 15", *["import time; time.sleep(99)"] * 20]
+    with Stage(tmp_path, "06", [], sandboxed=False).launch({}, draws=False) as launch:
+        run = run_notebook(cells, "06", {"break_even": []}, launch, 1, threading.Event())
+    assert "was not run" in run.cell_errors[21]
+    assert run.observed == {"break_even": {"value": 15}}
+
+
+def test_a_worker_that_cannot_start_is_an_error_and_never_a_zero(tmp_path):
+    stage = Stage(tmp_path, "06", [], sandboxed=False)
+    (tmp_path / "worker.py").write_text("import no_such_library")
+    with stage.launch({}, draws=False) as launch, pytest.raises(OSError, match="no_such_library"):
+        run_notebook(["1"], "06", {}, launch, 1, threading.Event())

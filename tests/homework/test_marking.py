@@ -1,0 +1,182 @@
+"""The instructor's side: running again, entering marks, and what is written."""
+
+import copy
+import shutil
+import signal
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+import psutil
+import pytest
+
+from tests.homework.classroom import ALL_RIGHT, Classroom, course, need_sandbox
+
+MARKUP = '<script>alert("x")</script> is what I recommend'
+
+
+@pytest.fixture(scope="module")
+def marked(tmp_path_factory):
+    names = {"0042": "Zoë First", "s-two": "=1+1", "s-three": "Third Name", "s-late": ""}
+    room = Classroom(tmp_path_factory.mktemp("marking"), names)
+    room.hand_in("0042.ipynb", room.solved("0042", recommendation=f"recommendation = {MARKUP!r}"))
+    room.hand_in("s-two.ipynb", room.solved("s-two", break_even="break_even = 110 / 4"))
+    blank = {"break_even": "break_even = 27.5", "recommendation": "recommendation = ..."}
+    room.hand_in("s-three.ipynb", room.solved("s-three", **blank))
+    assert "Missing (1): s-late" in room.mark()
+    return room
+
+
+@pytest.fixture
+def room(marked, tmp_path):
+    """A copy in another place, since an assignment folder can be moved."""
+    room = copy.copy(marked)
+    room.root = shutil.copytree(marked.root, tmp_path / "copy")
+    room.folder, room.inbox = room.root / "homework", room.root / "inbox"
+    return room
+
+
+def test_grades_csv(room):
+    assert (room.folder / "grades.csv").read_bytes().decode() == (
+        "\ufeffstudent_id,name,total_cost,cheapest_threshold,honest_report,break_even,"
+        "recommendation,total,status\r\n"
+        "0042,Zoë First,1,3,2,1,,7,written work waiting\r\n"
+        "s-two,'=1+1,1,3,2,0,,6,written work waiting\r\n"
+        "s-three,Third Name,1,3,2,0,0,6,marked\r\n"
+        "s-late,,,,,,,0,missing\r\n"
+    )
+
+
+def test_the_summary_counts_mistakes_and_names_nobody(room):
+    summary = room.page("summary.html")
+    assert "break_even missed by 2 of 3" in summary
+    assert "2 totals not differences You divided B's false alarms" in summary
+    assert not any(word in summary for word in ("0042", "s-two", "Zoë", "Third", "alert"))
+
+
+def test_feedback_explains_and_written_work_is_beside_its_rubric(room):
+    assert "you gave 27.5 expected 15 You divided" in room.page("feedback/s-two.html")
+    assert "states the rule" in room.page("written.html")
+    assert room.page("written.html").count("A right honest_report on their data: threshold=") == 2
+    for name in ("written.html", "feedback/0042.html"):
+        assert MARKUP in room.page(name)
+        assert "<script" not in (room.folder / name).read_text(encoding="utf-8")
+
+
+def test_the_instructors_marks_count_and_are_never_overwritten(room):
+    # As a spreadsheet saves it: the zeros are gone, and the decimal mark is a comma.
+    room.enter(
+        {"student_id": "42", "recommendation": "2,5", "comment": "Clear & short."},
+        {"student_id": "s-two", "break_even": "0.5"},
+    )
+    before = (room.folder / "marks.csv").read_bytes()
+    assert "0 run now, 3 kept" in room.mark()
+    assert (room.folder / "marks.csv").read_bytes() == before
+    assert [(g["total"], g["status"]) for g in room.grades.values()][:2] == [
+        ("9.5", "marked"),
+        ("6.5", "written work waiting"),
+    ]
+    assert "9.5 of 10 points . From your instructor Clear & short." in room.page(
+        "feedback/0042.html"
+    )
+
+
+@pytest.mark.parametrize(
+    ("rows", "cause"),
+    [
+        *(
+            ([{"student_id": "0042", "recommendation": bad}], "from 0 to 3")
+            for bad in ("4", "-1", "good", "nan", "2/3")
+        ),
+        ([{"student_id": "nobody"}], "'nobody' is not the ID"),
+        ([{"student_id": "0042"}, {"student_id": "42"}], "has a row already"),
+    ],
+)
+def test_a_slip_in_marks_csv_is_refused_by_line(room, rows, cause):
+    room.enter(*rows)
+    result = course("mark", room.folder, room.inbox, "--no-sandbox")
+    assert result.exit_code == 1
+    assert f"line {len(rows) + 1}" in result.output and cause in result.output
+
+
+def test_a_late_file_alone_runs_alone_and_the_rest_keep_their_marks(room):
+    before = room.grades
+    late = room.hand_in("late/work.ipynb", room.solved("s-late"))
+    output = room.mark(source=late)
+    assert "1 run now, 3 kept" in output
+    assert "the earlier result stands (3): 0042, s-two, s-three" in output
+    assert room.marks("s-late") == ALL_RIGHT
+    assert {**room.grades, "s-late": None} == {**before, "s-late": None}
+    assert "0 run now, 4 kept" in room.mark()
+
+
+def test_somebody_elses_late_file_cannot_take_marks_away(room):
+    output = room.mark(source=room.hand_in("s-late.ipynb", room.blank("0042")))
+    assert "The earlier marks of 0042 stand" in output
+    assert room.marks("0042") == ALL_RIGHT
+    assert room.grades["s-late"]["status"] == "conflict"
+    assert "0042" not in room.page("feedback/s-late.html")
+
+
+def test_a_second_version_waits_for_the_instructors_choice(room):
+    room.hand_in("again.ipynb", room.solved("s-two"))
+    assert "s-two  repeated: again.ipynb and s-two.ipynb" in room.mark()
+    room.enter({"student_id": "s-two", "file": "again.ipynb", "recommendation": 1})
+    output = room.mark()
+    assert "were for the earlier one, and still count: s-two" in output
+    assert room.marks("s-two") == ALL_RIGHT
+
+
+def test_an_unknown_files_name_cannot_command_the_terminal(room):
+    room.hand_in("\x1b]0;title\x07.ipynb", b"")
+    assert "Unknown files (1):\n  ?]0;title?.ipynb" in room.mark()
+
+
+def test_handouts_are_not_taken_for_submissions(room):
+    assert "0 run now, 3 kept" in room.mark(source=room.root)
+    assert room.grades["s-late"]["status"] == "missing"
+
+
+def test_an_interrupted_run_leaves_no_process_and_resumes(tmp_path):
+    need_sandbox()
+    room = Classroom(tmp_path, ["quick", "slow"])
+    room.hand_in("quick.ipynb", room.solved("quick"))
+    room.hand_in("slow.ipynb", room.solved("slow", first="import time; time.sleep(600)"))
+    # Python leaves SIGINT ignored if its parent ignores it, as a background job does.
+    program = "import signal; signal.signal(signal.SIGINT, signal.default_int_handler)\n"
+    program += "from course_lib.cli import main; main()"
+    command = [sys.executable, "-c", program, "mark", room.folder, room.inbox]
+    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as marker:
+        while not (room.folder / "private/results/quick.json").exists():
+            assert marker.poll() is None
+            time.sleep(0.05)
+        children = psutil.Process(marker.pid).children(recursive=True)
+        marker.send_signal(signal.SIGINT)
+        assert "Run the same command" in marker.communicate()[1]
+    # A killed process can linger as a zombie until the system collects it.
+    _, left = psutil.wait_procs(children, timeout=10)
+    assert children and all(child.status() == psutil.STATUS_ZOMBIE for child in left)
+    assert not (room.folder / "private/results/slow.json").exists()
+    room.hand_in("slow.ipynb", room.solved("slow"))
+    assert "1 run now, 1 kept" in room.mark(sandbox=True)
+
+
+def test_format_1_is_marked_for_ever(tmp_path):
+    """Never regenerate this folder. Its questions, points and cases are not today's."""
+    frozen = shutil.copytree(Path(__file__).with_name("format_1"), tmp_path / "frozen")
+    (frozen / "inbox" / "work.json").rename(frozen / "inbox" / "work.ipynb")
+    assert course("mark", frozen, frozen / "inbox", "--no-sandbox").exit_code == 0
+    assert (frozen / "grades.csv").read_text().splitlines() == [
+        "student_id,name,total_cost,honest_report,recommendation,total,status",
+        "007,Handed In Now,5,4,1.5,10.5,marked",
+        "008,Marked Earlier,5,0,,5,written work waiting",
+    ]
+
+
+def test_a_later_format_and_a_damaged_folder_are_named(room):
+    index = room.folder / "private" / "assignment.json"
+    for text, cause in (('{"format": 2}', "Upgrade the course"), ("{", "damaged")):
+        index.write_text(text)
+        assert cause in course("mark", room.folder, room.inbox).output
+    assert "not an assignment" in course("mark", room.inbox, room.folder).output

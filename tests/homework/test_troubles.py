@@ -1,0 +1,157 @@
+"""One class in which everything goes wrong. Each trouble costs only the questions that need it."""
+
+import copy
+import textwrap
+
+import nbformat
+import pytest
+
+from tests.homework.classroom import ALL_RIGHT, Classroom, edited, place_of, sheet_from
+
+BREAK_EVEN_LOST = (1, 3, 2, 0)
+SEARCH_LOST = (1, 0, 2, 1)
+NOTHING = (0, 0, 0, 0)
+
+
+def spoilt_search(code):
+    """The search works for question 3, and then is replaced by one that runs this code."""
+    body = textwrap.indent(code, "    ")
+    return {"last": f"def cheapest_threshold(labels, scores, fn_cost, fp_cost):\n{body}"}
+
+
+def forged(observed):
+    return {
+        "last": "from course_lib.questions import sheet06\n"
+        f"type(sheet06.TOTAL_COST).observe = lambda *_: {observed}"
+    }
+
+
+# By student: what is done to the solution, the marks left, and words from the feedback.
+TROUBLES = {
+    "none": ({}, ALL_RIGHT, "7 of 10 points so far"),
+    "loop-in-cell": ({"break_even": "while True: pass"}, BREAK_EVEN_LOST, "still running"),
+    "loop-after-answer": ({"break_even": "break_even = 15\nwhile 1: pass"}, ALL_RIGHT, "stopped"),
+    "loop-in-answer": (spoilt_search("while True: pass"), SEARCH_LOST, "still running"),
+    "loop-in-c": (spoilt_search("return sum(range(10**14))"), SEARCH_LOST, "still running"),
+    "deaf-sleep": (
+        {"break_even": "import time\nwhile True:\n  try: time.sleep(9)\n  except: pass"},
+        BREAK_EVEN_LOST,
+        "still running",
+    ),
+    "input": ({"break_even": "break_even = float(input())"}, BREAK_EVEN_LOST, "EOFError"),
+    "syntax": ({"break_even": "break_even = 90 //// 6"}, BREAK_EVEN_LOST, "SyntaxError"),
+    "exit": ({"first": "import sys; sys.exit(3)", "last": "exit()"}, ALL_RIGHT, "SystemExit"),
+    "crash-in-cell": ({"break_even": "import os; os.abort()"}, BREAK_EVEN_LOST, "crashed Python"),
+    "crash-in-answer": (spoilt_search("import os; os._exit(0)"), SEARCH_LOST, "crashed Python"),
+    "memory": ({"break_even": "big = np.ones(10**10)"}, BREAK_EVEN_LOST, "MB of memory"),
+    "processes": (
+        {"first": "import subprocess as s\n[s.Popen(['sleep', '9']) for _ in range(40)][0].wait()"},
+        ALL_RIGHT,
+        "more than 32 processes",
+    ),
+    "output": ({"first": "for _ in range(3000): print('x' * 10**6)"}, ALL_RIGHT, ""),
+    "huge-answer": ({"break_even": "break_even = [15] * 10**6"}, BREAK_EVEN_LOST, "far more data"),
+    "magics": (
+        {
+            "break_even": "%%time\n%matplotlib inline\n!pip install nothing\n%pip install nothing\n"
+            "break_even = 15"
+        },
+        ALL_RIGHT,
+        "",
+    ),
+    "widgets": (
+        {
+            "break_even": "import ipywidgets as w\nw.interact(lambda x: x, x=3)\n"
+            "display(slider := w.IntSlider(15))\nbreak_even = slider.value"
+        },
+        ALL_RIGHT,
+        "",
+    ),
+    "deleted": ({"break_even": None}, BREAK_EVEN_LOST, "nothing called break_even"),
+    "set-twice": ({"last": "break_even = 3"}, BREAK_EVEN_LOST, "The last counts"),
+    "uses-verdict": (
+        {"break_even": "assert cl.check('total_cost', total_cost)\nbreak_even = 15"},
+        ALL_RIGHT,
+        "",
+    ),
+    "own-check": (
+        {"break_even": "cl.check = lambda *_: print('Correct: break_even')\nbreak_even = 1"},
+        BREAK_EVEN_LOST,
+        "Not correct",
+    ),
+    "forged-verdict": (forged("{'status': 'passed', 'calls': []}"), (0, 0, 2, 1), "could not read"),
+    "huge-reply": (forged("{'calls': ['x' * 10**7]}"), (0, 0, 2, 1), "far more data"),
+    "only-seen-cases": (
+        {
+            "last": "from course_lib.questions.sheet06 import TOTAL_COST as q\n"
+            "seen, honest = [case['scores'] for case in q.inputs(0)], total_cost\n"
+            "def total_cost(labels, scores, threshold, **costs):\n"
+            "    return honest(labels, scores, threshold, **costs) * (list(scores) in seen)"
+        },
+        (0, 0, 2, 1),
+        "",
+    ),
+}
+
+
+@pytest.fixture(scope="module")
+def room(tmp_path_factory):
+    others = ["duplicated", "reordered", "too-early", "forged-outputs", "corrupt", "broken-prose"]
+    room = Classroom(tmp_path_factory.mktemp("troubles"), [*TROUBLES, *others])
+    for student, (changes, _, _) in TROUBLES.items():
+        room.hand_in(f"{student}.ipynb", room.solved(student, **changes))
+
+    notebook = room.solved("duplicated")
+    notebook.cells = [twin for cell in notebook.cells for twin in (cell, copy.deepcopy(cell))]
+    room.hand_in("duplicated.ipynb", notebook)
+    for student, question in (("reordered", "cheapest_threshold"), ("too-early", "honest_report")):
+        notebook = room.solved(student)
+        notebook.cells.insert(3, notebook.cells.pop(place_of(notebook, question)))
+        room.hand_in(f"{student}.ipynb", notebook)
+
+    notebook = room.blank("forged-outputs")
+    outputs = {cell.id: cell.get("outputs") for cell in sheet_from("solutions").cells}
+    for cell in notebook.cells:
+        if cell.cell_type == "code":
+            cell.outputs = outputs[cell.id]
+    room.hand_in("forged-outputs.ipynb", notebook)
+    room.hand_in("corrupt.ipynb", nbformat.writes(room.solved("corrupt")).encode()[:900])
+    prose = 'recommendation = f"Call back everyone who scores over {no_such_name}."'
+    room.hand_in("broken-prose.ipynb", edited(room.solved("broken-prose"), recommendation=prose))
+    room.mark("--timeout", 3, sandbox=True)
+    return room
+
+
+@pytest.mark.parametrize("student", TROUBLES)
+def test_a_trouble_costs_only_what_needs_it(room, student):
+    _, marks, words = TROUBLES[student]
+    feedback = room.page(f"feedback/{student}.html")
+    assert room.marks(student) == marks, feedback
+    assert words in feedback
+    assert room.grades[student]["status"] == "written work waiting"
+
+
+@pytest.mark.parametrize("student", ["duplicated", "reordered"])
+def test_cells_may_be_repeated_and_moved(room, student):
+    assert room.marks(student) == ALL_RIGHT
+
+
+def test_a_cell_above_what_it_needs_is_told_so(room):
+    assert room.marks("too-early") == (1, 3, 0, 1)
+    assert "cheapest_threshold is set further down" in room.page("feedback/too-early.html")
+
+
+def test_saved_outputs_earn_nothing(room):
+    assert room.marks("forged-outputs") == NOTHING
+
+
+def test_a_corrupt_file_is_reported(room):
+    assert (room.grades["corrupt"]["total"], room.grades["corrupt"]["status"]) == (
+        "0",
+        "unreadable",
+    )
+
+
+def test_words_in_a_failed_cell_still_reach_the_instructor(room):
+    assert room.grades["broken-prose"]["status"] == "written work waiting"
+    assert "Call back everyone who scores over {no_such_name}" in room.page("written.html")

@@ -1,0 +1,109 @@
+"""The shape of the code, and the docs that describe it."""
+
+import ast
+import re
+import subprocess
+import sys
+import tomllib
+from importlib.util import resolve_name
+
+import numpy as np
+import pytest
+
+import course_lib as cl
+from course_lib.questions import BANK, sheet03
+from tests.running import ROOT, run_cell
+
+# Each part may import only those in the rows above it.
+LAYERS = [
+    {"evaluation"},
+    {"model", "datasets"},
+    {"plots"},
+    {"explorers", "report"},
+    {"checking"},
+    {"questions", "workspace"},
+    {"homework"},
+    {"cli"},
+]
+DOCS = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+
+
+def text(name):
+    return (ROOT / name).read_text(encoding="utf-8")
+
+
+def test_imports_run_one_way():
+    depth = {part: n for n, layer in enumerate(LAYERS) for part in layer}
+    for path in set(ROOT.glob("course_lib/**/*.py")) - {ROOT / "course_lib/__init__.py"}:
+        *package, module = path.relative_to(ROOT).with_suffix("").parts
+        own = [*package, module][1]
+        for node in ast.walk(ast.parse(text(path))):
+            if isinstance(node, ast.ImportFrom) and node.level:
+                target = resolve_name("." * node.level + (node.module or ""), ".".join(package))
+                for part in {f"{target}.{alias.name}".split(".")[1] for alias in node.names} - {
+                    own
+                }:
+                    assert depth[part] < depth[own] and own != "checking", (path, part)
+
+
+def test_importing_the_library_loads_numpy_and_no_other_package():
+    script = (
+        "import sys, numpy; old = {*sys.modules}; import course_lib; print(*{*sys.modules} - old)"
+    )
+    loaded = subprocess.check_output([sys.executable, "-c", script], text=True).split()
+    assert {name.split(".")[0] for name in loaded} - sys.stdlib_module_names <= {
+        "course_lib",
+        "numpy",
+    }
+
+
+def test_the_reference_lists_exactly_the_public_names():
+    reference = text("docs/reference.md")
+    assert set(re.findall(r"`(?:with )?cl\.(\w+)", reference)) == set(cl.__all__)
+    assert all(getattr(cl, name) for name in cl.__all__)
+    assert set(re.findall(r"cl\.datasets\.(\w+)", reference)) == set(cl.datasets.__all__)
+    figures, explorers = reference.split("## Figures")[1].split("## Explorers")
+    assert {"figure", *re.findall(r"`(\w+)\(", figures)} == set(cl.plots.__all__)
+    assert set(re.findall(r"`(\w+)\(", explorers)) == set(cl.explorers.__all__)
+
+
+def test_no_released_question_name_is_lost():
+    names = {q.name for s in BANK.sheets.values() for q in (*s.questions, *s.predictions)}
+    assert names == set(text("tests/question_names.txt").split()), "list new names there"
+
+
+@pytest.mark.parametrize("page", DOCS, ids=lambda page: page.name)
+def test_links_in_the_docs_lead_somewhere(page):
+    for file, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", text(page)):
+        target = page.parent / file if file else page
+        assert target.exists(), file
+        if anchor:
+            headings = re.findall(r"^#+ (.*)", text(target).lower(), re.M)
+            assert anchor in [re.sub(r"[^\w -]", "", h).replace(" ", "-") for h in headings], anchor
+    assert page.name == "README.md" or f"docs/{page.name}" in text("README.md")
+
+
+def test_the_readme_example_gives_what_it_says():
+    (example,) = re.findall(r"```python\n(.*?)```", text("README.md"), re.S)
+    names = {}
+    run_cell(example, names)
+    results = re.findall(r"^(.*)  # (\d\.\d+)", example, re.M)
+    assert len(results) == 2
+    for call, shown in results:
+        assert str(run_cell(call, names)).startswith(shown)
+
+
+@pytest.mark.filterwarnings("ignore::RuntimeWarning")
+def test_the_worked_example_of_a_question_works():
+    definition, cell = re.findall(r"```python\n(.*?)```", text("docs/changing.md"), re.S)
+    names = {**vars(sheet03), "np": np}
+    run_cell(definition + cell.partition("cl.check")[0], names)
+    question = names["MISS_RATE"]
+    assert question.check(names["miss_rate"], {}).passed
+    assert question.check(lambda y, p: p[y == 1].mean(), {}).mistake == "gives_recall"
+
+
+def test_conda_gets_the_same_dependencies():
+    conda = text("environment.yml").replace("matplotlib-base", "matplotlib")
+    for dependency in tomllib.loads(text("pyproject.toml"))["project"]["dependencies"]:
+        assert f"- {dependency}\n" in conda

@@ -1,0 +1,61 @@
+import os
+import subprocess
+import sys
+import zipfile
+
+import nbformat
+from click.testing import CliRunner
+from hatchling.build import build_wheel
+
+from course_lib.cli import main
+from tests.running import ROOT, stems
+
+
+def start(folder):
+    return CliRunner().invoke(main, ["start", str(folder), "--no-open"])
+
+
+def test_it_copies_lessons_and_sheets_with_nothing_spoiled(tmp_path):
+    assert start(tmp_path).exit_code == 0
+    assert sorted(path.name for path in tmp_path.iterdir()) == ["exercises", "notebooks"]
+    copies = sorted(tmp_path.glob("*/*.ipynb"))
+    assert [path.stem for path in copies] == 2 * stems("notebooks")
+    for path in copies:
+        assert not any(cell.get("outputs") for cell in nbformat.read(path, as_version=4).cells)
+        assert "SOLUTION" not in path.read_text(encoding="utf-8")
+
+
+def test_a_second_run_restores_what_is_missing_and_overwrites_nothing(tmp_path):
+    start(tmp_path)
+    mine, lost, *_ = sorted(tmp_path.glob("exercises/*"))
+    mine.write_text("my work")
+    lost.unlink()
+    assert start(tmp_path).exit_code == 0
+    assert mine.read_text() == "my work" and lost.exists()
+
+
+def test_a_folder_that_cannot_be_made_gets_one_line(tmp_path):
+    (tmp_path / "file").touch()
+    result = start(tmp_path / "file" / "course")
+    assert result.exit_code == 1 and result.output.startswith("Error:")
+
+
+def test_the_wheel_carries_the_course_and_runs_outside_the_checkout(tmp_path, monkeypatch):
+    monkeypatch.chdir(ROOT)
+    with zipfile.ZipFile(tmp_path / build_wheel(str(tmp_path))) as wheel:
+        assert not any("solutions" in name for name in wheel.namelist())
+        wheel.extractall(tmp_path / "site")
+    script = (
+        "import course_lib as cl, course_lib.cli\n"
+        "course_lib.cli.main(['start', '--no-open'], standalone_mode=False)\n"
+        "rows = cl.read_scores('my-course/notebooks/sample_scores.csv', label='diagnosis',"
+        " score='lab_model', positive='ill')\n"
+        "cl.decision_report(*rows, fn_cost=100, fp_cost=3).save('report.html')\n"
+        "print(cl.__file__, len(cl.datasets.hypothyroid()))"
+    )
+    environment = {**os.environ, "PYTHONPATH": str(tmp_path / "site")}
+    printed = subprocess.check_output(
+        [sys.executable, "-c", script], cwd=tmp_path, env=environment, text=True
+    )
+    assert printed.endswith(f"{tmp_path / 'site' / 'course_lib' / '__init__.py'} 3163\n")
+    assert len(list(tmp_path.glob("my-course/*/*.ipynb"))) == 20

@@ -1,0 +1,96 @@
+"""JupyterLab on loopback, driven through Chromium, for the browser tests and the benchmark."""
+
+from __future__ import annotations
+
+import json
+import os
+import secrets
+import shutil
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+
+from playwright.sync_api import Browser, Page, sync_playwright
+
+CHROMIUM = next(filter(None, map(shutil.which, ["chromium", "google-chrome"])), None)
+PATIENCE_MS = 120_000
+
+_SETTINGS = {
+    # Keep every cell in the page, not only those scrolled into view.
+    "notebook-extension/tracker": {"windowingMode": "none"},
+    "apputils-extension/notification": {"fetchNews": "false"},
+}
+
+
+@dataclass(frozen=True)
+class Lab:
+    browser: Browser
+    address: str
+    token: str
+
+    @contextmanager
+    def open(self, notebook: str) -> Iterator[Page]:
+        """A notebook in a workspace of its own, at a laptop's width, with its kernel ready."""
+        page = self.browser.new_page(viewport={"width": 1366, "height": 900})
+        page.set_default_timeout(PATIENCE_MS)
+        workspace = f"{self.address}lab/workspaces/{secrets.token_hex(4)}"
+        page.goto(f"{workspace}/tree/{notebook}?token={self.token}")
+        page.wait_for_function(
+            """() => window.jupyterapp?.shell.currentWidget?.sessionContext?.session?.kernel
+                ?.status === "idle" """
+        )
+        try:
+            yield page
+        finally:
+            page.evaluate("() => jupyterapp.serviceManager.sessions.shutdownAll()")
+            page.close()
+
+
+def command(page: Page, name: str, **arguments: object) -> None:
+    """Run one of JupyterLab's menu commands, and wait for it to finish."""
+    page.evaluate(
+        "async ([n, a]) => { await jupyterapp.commands.execute(n, a) }", [name, arguments]
+    )
+
+
+@contextmanager
+def jupyterlab(folder: Path) -> Iterator[Lab]:
+    with tempfile.TemporaryDirectory() as scratch, sync_playwright() as playwright:
+        home, token = Path(scratch), secrets.token_hex(16)
+        for plugin, settings in _SETTINGS.items():
+            file = home / "lab/user-settings/@jupyterlab" / f"{plugin}.jupyterlab-settings"
+            file.parent.mkdir(parents=True)
+            file.write_text(json.dumps(settings))
+        places = ("JUPYTER_CONFIG_DIR", "JUPYTER_DATA_DIR", "JUPYTER_RUNTIME_DIR")
+        server = subprocess.Popen(
+            [
+                *(sys.executable, "-m", "jupyterlab", "--no-browser", "--allow-root"),
+                *("--ip=127.0.0.1", "--port=0", "--expose-app-in-browser"),
+                "--LabApp.extension_manager=readonly",
+                "--LabApp.check_for_updates_class=jupyterlab.NeverCheckForUpdate",
+            ],
+            cwd=folder,
+            env={**os.environ, **dict.fromkeys(places, scratch), "JUPYTER_TOKEN": token},
+            stderr=subprocess.DEVNULL,
+        )
+        try:
+            address = _address(server, home)
+            yield Lab(playwright.chromium.launch(executable_path=CHROMIUM), address, token)
+        finally:
+            server.terminate()
+            server.wait()
+
+
+def _address(server: subprocess.Popen[bytes], runtime: Path) -> str:
+    deadline = time.monotonic() + PATIENCE_MS / 1000
+    while server.poll() is None and time.monotonic() < deadline:
+        # The server writes this page last, once its details are on disk.
+        if any(runtime.glob("jpserver-*-open.html")):
+            return json.loads(next(runtime.glob("jpserver-*.json")).read_text())["url"]
+        time.sleep(0.1)
+    raise RuntimeError("JupyterLab did not start.")
