@@ -1,0 +1,118 @@
+"""The library beside scikit-learn, rapidstats and a bare sort, interleaved in one run."""
+
+from __future__ import annotations
+
+import statistics
+import subprocess
+import sys
+import time
+import tracemalloc
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+import nbclient
+import nbformat
+import numpy as np
+from rapidstats.metrics import roc_auc as rapidstats_auc
+from sklearn.metrics import roc_auc_score
+
+import course_lib as cl
+
+Job = Callable[[], Any]
+
+
+def rows(count: int, prevalence: float = 0.05, tied: bool = False) -> tuple[Any, Any]:
+    rng = np.random.default_rng(0)
+    labels = (rng.random(count) < prevalence).astype(np.int64)
+    scores = 1 / (1 + np.exp(-rng.normal(1.5 * labels)))
+    return labels, scores.round(2) if tied else scores
+
+
+def race(*jobs: Job, rounds: int) -> tuple[list[float], list[Any]]:
+    """Each job's median seconds, and its result. The jobs take turns."""
+    results = [job() for job in jobs]
+    laps: list[list[float]] = [[] for _ in jobs]
+    for _ in range(rounds):
+        for job, times in zip(jobs, laps, strict=True):
+            start = time.perf_counter()
+            job()
+            times.append(time.perf_counter() - start)
+    return [statistics.median(times) for times in laps], results
+
+
+def peak_megabytes(job: Job) -> float:
+    tracemalloc.start()
+    job()
+    _, peak = tracemalloc.get_traced_memory()
+    tracemalloc.stop()
+    return peak / 1e6
+
+
+def our_auc(labels: Any, scores: Any) -> float:
+    return cl.sweep(labels, scores).roc_auc
+
+
+def sweeps() -> None:
+    print("| Rows | Scores | Ours | scikit-learn ÷ ours | rapidstats ÷ ours | ours ÷ `np.sort` |")
+    print("|---|---|---|---|---|---|")
+    kinds = {"5 % positive": (0.05, False), "50 % positive": (0.5, False), "tied": (0.05, True)}
+    for kind, (prevalence, tied) in kinds.items():
+        for count in (1_000, 1_000_000, 10_000_000):
+            labels, scores = rows(count, prevalence, tied)
+            aucs = (partial(f, labels, scores) for f in (our_auc, roc_auc_score, rapidstats_auc))
+            times, answers = race(*aucs, partial(np.sort, scores), rounds=5 if count > 1e6 else 11)
+            ours, sklearn, rapidstats, sort = times
+            np.testing.assert_allclose(answers[0], answers[1], rtol=1e-9)
+            gap = abs(answers[2] - answers[0])
+            note = f" (its AUC is off by {gap:.1g})" if gap > 1e-9 else ""
+            print(
+                f"| {count:,} | {kind} | {1000 * ours:.3g} ms | {sklearn / ours:.1f} "
+                f"| {rapidstats / ours:.1f}{note} | {ours / sort:.1f} |"
+            )
+    labels, scores = rows(10_000_000)
+    ours, sklearn = (peak_megabytes(partial(f, labels, scores)) for f in (our_auc, roc_auc_score))
+    print(f"\nPeak memory at 10 million: ours {ours:.0f} MB, scikit-learn {sklearn:.0f} MB")
+
+
+def intervals() -> None:
+    labels, scores = rows(10_000)
+
+    def loop() -> Any:
+        draws = np.random.default_rng(0).integers(len(labels), size=(1000, len(labels)))
+        return np.quantile([roc_auc_score(labels[i], scores[i]) for i in draws], [0.025, 0.975])
+
+    (ours, sklearn), (interval, ends) = race(
+        partial(cl.auc_interval, labels, scores), loop, rounds=3
+    )
+    np.testing.assert_allclose(interval[1:], ends, atol=0.005)
+    print(f"AUC interval: ours {1000 * ours:.0f} ms; scikit-learn ÷ ours {sklearn / ours:.0f}")
+    for resamples in (100, 1000):
+        peak = peak_megabytes(partial(cl.auc_interval, *rows(1_000_000), resamples=resamples))
+        print(f"AUC interval, a million rows, {resamples} resamples: peak {peak:.0f} MB")
+
+
+def imports() -> None:
+    jobs = (
+        partial(subprocess.run, [sys.executable, "-c", f"import {name}"], check=True)
+        for name in ("course_lib", "numpy")
+    )
+    (ours, numpy), _ = race(*jobs, rounds=21)
+    print(f"import course_lib: {1000 * ours:.0f} ms, {ours / numpy:.2f} times import numpy")
+
+
+def lessons() -> None:
+    seconds = {}
+    for path in sorted((Path(__file__).parents[1] / "notebooks").glob("*.ipynb")):
+        start = time.perf_counter()
+        nbclient.execute(nbformat.read(path, as_version=4), cwd=str(path.parent))
+        seconds[path.name[:2]] = f"{time.perf_counter() - start:.1f}"
+    print("Seconds to run each lesson, with the kernel's start:", seconds)
+
+
+if __name__ == "__main__":
+    sweeps()
+    intervals()
+    imports()
+    lessons()

@@ -1,0 +1,244 @@
+"""Time `course mark` on generated submissions, beside nbgrader, and check every mark.
+
+python -m tools.bench_marking [SMALL LARGE]     class sizes: 20 and 200
+
+nbgrader must be installed in the same environment. It marks the small class's answers on the
+same sheet, with the same checks. Each time is a whole command, from start to exit. Memory is the
+highest sum, over the command's processes, of their resident sizes, sampled five times a second.
+"""
+
+from __future__ import annotations
+
+import contextlib
+import copy
+import csv
+import os
+import random
+import subprocess
+import sys
+import tempfile
+import time
+import zipfile
+from collections.abc import Iterator
+from dataclasses import dataclass
+from importlib.metadata import version
+from pathlib import Path
+from typing import NamedTuple
+
+import nbformat
+import psutil
+from nbformat import NotebookNode
+
+from course_lib.checking import WrittenQuestion
+from course_lib.homework.assignment import Assignment
+from course_lib.homework.results import Result
+from course_lib.questions import BANK
+
+SHEET = BANK.sheet("06")
+POINTS = {q.name: q.points for q in SHEET.questions if not isinstance(q, WrittenQuestion)}
+SOLUTION = Path(__file__).parents[1] / "solutions" / f"{SHEET.stem}.ipynb"
+PROGRAMS = Path(sys.executable).parent
+
+_COST = """def total_cost(labels, scores, threshold, fn_cost, fp_cost):
+    flagged = scores {} threshold
+    return {} * np.sum((labels == 1) & ~flagged) + {} * np.sum((labels == 0) & flagged)"""
+_SEARCH = """def cheapest_threshold(labels, scores, fn_cost, fp_cost):
+    def cost(t):
+        misses, alarms = (labels == 1) & (scores < t), (labels == 0) & (scores >= t)
+        return fn_cost * misses.sum() + fp_cost * alarms.sum()
+    return {}"""
+_REPORT = """prices = dict(fn_cost=100, fp_cost=3)
+threshold = cl.cheapest_threshold({0}_labels, {0}_scores, **prices)
+cost = cl.confusion_at({1}_labels, {1}_scores, threshold).cost(**prices)
+honest_report = dict(threshold=threshold, cost=cost)"""
+
+# Each question's answers, by the mistake that they make. No answer relies on another.
+ANSWERS: dict[str, dict[str | None, str]] = {
+    "total_cost": {
+        None: _COST.format(">=", "fn_cost", "fp_cost"),
+        "strict_comparison": _COST.format(">", "fn_cost", "fp_cost"),
+        "swapped_costs": _COST.format(">=", "fp_cost", "fn_cost"),
+    },
+    "cheapest_threshold": {
+        None: _SEARCH.format("min([np.inf, *scores], key=cost)"),
+        "never_flags_nobody": _SEARCH.format("min(scores, key=cost)"),
+        "returns_cost": _SEARCH.format("min(map(cost, [np.inf, *scores]))"),
+        "grid_only": _SEARCH.format("min(np.linspace(0, 1, 101), key=cost)"),
+    },
+    "honest_report": {
+        None: _REPORT.format("validation", "test"),
+        "tuned_on_test": _REPORT.format("test", "test"),
+        "reported_on_validation": _REPORT.format("validation", "validation"),
+    },
+    "break_even": {
+        None: "break_even = 90 / 6",
+        "upside_down": "break_even = 6 / 90",
+        "totals_not_differences": "break_even = 110 / 4",
+    },
+}
+
+Mistakes = dict[str, str | None]  # By question.
+
+
+class Cost(NamedTuple):
+    seconds: float
+    megabytes: float
+
+
+@dataclass(frozen=True)
+class Row:
+    marker: str
+    submissions: int
+    cost: Cost
+
+    @property
+    def per_minute(self) -> float:
+        return 60 * self.submissions / self.cost.seconds
+
+    def __str__(self) -> str:
+        return (
+            f"| {self.marker} | {self.submissions} | {self.cost.seconds:.1f} "
+            f"| {self.per_minute:.0f} | {self.cost.megabytes:.0f} |"
+        )
+
+
+def make_class(size: int) -> dict[str, Mistakes]:
+    """About half of the answers are right."""
+    rng = random.Random(0)
+    return {
+        f"s{number:04}": {
+            name: rng.choice([*answers, *[None] * (len(answers) - 2)])
+            for name, answers in ANSWERS.items()
+        }
+        for number in range(size)
+    }
+
+
+def answer_cells(notebook: NotebookNode) -> Iterator[tuple[str, NotebookNode]]:
+    for cell in list(notebook.cells):
+        for question in SHEET.questions:
+            if f'cl.check("{question.name}"' in cell.source:
+                yield question.name, cell
+
+
+def answer(name: str, mistakes: Mistakes) -> str:
+    if name in ANSWERS:
+        return ANSWERS[name][mistakes[name]]
+    return f'{name} = f"Call back every patient who scores {{threshold}} or more."'
+
+
+def measure(*command: str | Path, folder: Path) -> Cost:
+    began, peak = time.perf_counter(), 0
+    with (folder / "log.txt").open("w") as log:
+        process = psutil.Popen(command, cwd=folder, stdout=log, stderr=log)
+        while process.poll() is None:
+            with contextlib.suppress(psutil.Error):
+                family = [process, *process.children(recursive=True)]
+                peak = max(peak, sum(member.memory_info().rss for member in family))
+                process.wait(0.2)
+    if process.wait():
+        raise SystemExit((folder / "log.txt").read_text())
+    return Cost(time.perf_counter() - began, peak / 2**20)
+
+
+def read_csv(path: Path) -> dict[str, dict[str, str]]:
+    with path.open(encoding="utf-8-sig", newline="") as file:
+        return {row["student_id"]: row for row in csv.DictReader(file)}
+
+
+def require_equal(found: object, expected: object, what: str) -> None:
+    if found != expected:
+        raise SystemExit(f"{what}: expected {expected}, found {found}")
+
+
+def with_course(folder: Path, students: dict[str, Mistakes]) -> Cost:
+    (folder / "roster.csv").write_text("\n".join(["student_id", *students]))
+    assign = ("assign", SHEET.number, "--roster", "roster.csv", "--out", "homework")
+    measure(PROGRAMS / "course", *assign, folder=folder)
+    with zipfile.ZipFile(folder / "submissions.zip", "w") as download:
+        for student, mistakes in students.items():
+            with zipfile.ZipFile(folder / "homework" / "handouts" / f"{student}.zip") as handout:
+                (file,) = (name for name in handout.namelist() if name.endswith(".ipynb"))
+                notebook = nbformat.reads(handout.read(file).decode(), as_version=4)
+            for name, cell in answer_cells(notebook):
+                cell.source = f'{answer(name, mistakes)}\ncl.check("{name}", {name})'
+            download.writestr(Path(file).name, nbformat.writes(notebook))
+
+    cost = measure(PROGRAMS / "course", "mark", "homework", "submissions.zip", folder=folder)
+    grades = read_csv(folder / "homework" / "grades.csv")
+    assignment = Assignment.open(folder / "homework")
+    for student, mistakes in students.items():
+        result = Result.load(assignment, student)
+        for name, mistake in mistakes.items():
+            earned = 0 if mistake else POINTS[name]
+            require_equal(grades[student][name], str(earned), f"{student}'s mark for {name}")
+            found = result and result.verdicts[name].mistake
+            require_equal(found, mistake, f"{student}'s mistake in {name}")
+    return cost
+
+
+def with_nbgrader(folder: Path, students: dict[str, Mistakes]) -> Cost:
+    def tag(cell: NotebookNode, name: str, **role: object) -> None:
+        fields = {"grade": False, "solution": False, "locked": False, "task": False, **role}
+        cell.metadata["nbgrader"] = {"schema_version": 3, "grade_id": name, **fields}
+
+    source = nbformat.read(SOLUTION, as_version=4)
+    for name, cell in answer_cells(source):
+        cell.source = cell.source.rpartition("cl.check(")[0]
+        tag(cell, name, solution=True)
+        if name in POINTS:
+            test = nbformat.v4.new_code_cell(f'assert cl.check("{name}", {name}).passed')
+            tag(test, f"test_{name}", grade=True, locked=True, points=POINTS[name])
+            source.cells.insert(source.cells.index(cell) + 1, test)
+    (folder / "source" / "hw").mkdir(parents=True)
+    nbformat.write(source, folder / "source" / "hw" / "sheet.ipynb")
+    (folder / "nbgrader_config.py").write_text('c.CourseDirectory.course_id = "bench"\n')
+    measure(PROGRAMS / "nbgrader", "generate_assignment", "hw", folder=folder)
+
+    released = nbformat.read(folder / "release" / "hw" / "sheet.ipynb", as_version=4)
+    for student, mistakes in students.items():
+        notebook = copy.deepcopy(released)
+        for cell in notebook.cells:
+            if cell.metadata.get("nbgrader", {}).get("solution"):
+                cell.source = answer(cell.metadata.nbgrader.grade_id, mistakes)
+        (handed_in := folder / "submitted" / student / "hw").mkdir(parents=True)
+        nbformat.write(notebook, handed_in / "sheet.ipynb")
+
+    cost = measure(PROGRAMS / "nbgrader", "autograde", "hw", folder=folder)
+    subprocess.run([PROGRAMS / "nbgrader", "export"], cwd=folder, check=True, capture_output=True)
+    grades = read_csv(folder / "grades.csv")
+    for student, mistakes in students.items():
+        earned = sum(POINTS[name] for name, mistake in mistakes.items() if not mistake)
+        require_equal(float(grades[student]["score"]), earned, f"nbgrader's total for {student}")
+    return cost
+
+
+def main(small: int = 20, large: int = 200) -> None:
+    if not (PROGRAMS / "nbgrader").exists():
+        raise SystemExit("nbgrader is not installed here. Run `make bench`.")
+    # nbgrader's kernels must be this environment's Python.
+    os.environ["PATH"] = os.pathsep.join([str(PROGRAMS), os.environ["PATH"]])
+    cores = os.sched_getaffinity(0)
+    everywhere = f"course mark, {len(cores)} cores"
+    print("| Marker | Submissions | Seconds | A minute | Peak MB |\n|---|---|---|---|---|")
+    rows = []
+    for marker, marking, size, allowed in (
+        (f"nbgrader {version('nbgrader')}", with_nbgrader, small, cores),
+        ("course mark, 1 core", with_course, small, {min(cores)}),
+        (everywhere, with_course, small, cores),
+        (everywhere, with_course, large, cores),
+    ):
+        os.sched_setaffinity(0, allowed)
+        with tempfile.TemporaryDirectory() as folder:
+            rows.append(Row(marker, size, marking(Path(folder), make_class(size))))
+        print(rows[-1], flush=True)
+    nbgrader, one_core, all_cores, _ = (row.per_minute for row in rows)
+    print(
+        f"\nOn the same {small} submissions, course mark is {all_cores / nbgrader:.1f} times as "
+        f"fast as nbgrader, and {one_core / nbgrader:.1f} times on one core."
+        "\nEvery mark, and every diagnosis by course mark, was the one expected."
+    )
+
+
+if __name__ == "__main__":
+    main(*map(int, sys.argv[1:]))
