@@ -17,7 +17,7 @@ from tests.running import ROOT, run_cell
 # Each part may import only those in the rows above it.
 LAYERS = [
     {"evaluation"},
-    {"model", "datasets"},
+    {"model", "datasets", "templating"},
     {"plots"},
     {"explorers", "report"},
     {"checking"},

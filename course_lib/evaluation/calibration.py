@@ -21,7 +21,7 @@ def threshold_from_costs(*, fn_cost: float, fp_cost: float) -> float:
     >>> threshold_from_costs(fn_cost=3, fp_cost=1)
     0.25
     """
-    fn_cost, fp_cost = inputs.as_cost(fn_cost, "fn_cost"), inputs.as_cost(fp_cost, "fp_cost")
+    fn_cost, fp_cost = inputs.as_costs(fn_cost, fp_cost)
     if fn_cost == fp_cost == 0:
         raise ValueError("Both costs are 0, so every threshold is as good. Give one a price.")
     return fp_cost / (fp_cost + fn_cost)

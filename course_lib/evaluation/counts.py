@@ -70,7 +70,7 @@ class Measures(Generic[Rate]):
 
     def cost(self, *, fn_cost: float, fp_cost: float) -> Rate:
         """The total price of the mistakes."""
-        fn_cost, fp_cost = inputs.as_cost(fn_cost, "fn_cost"), inputs.as_cost(fp_cost, "fp_cost")
+        fn_cost, fp_cost = inputs.as_costs(fn_cost, fp_cost)
         return fn_cost * self.fn + fp_cost * self.fp
 
 

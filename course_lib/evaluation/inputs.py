@@ -157,6 +157,10 @@ def as_cost(cost: float, name: str) -> float:
     return int(cost) if isinstance(cost, Integral) and cost < 2**31 else float(cost)
 
 
+def as_costs(fn_cost: float, fp_cost: float) -> tuple[float, float]:
+    return as_cost(fn_cost, "fn_cost"), as_cost(fp_cost, "fp_cost")
+
+
 def as_count(count: float, name: str, least: int = 0) -> int:
     if not isinstance(count, Real) or not least <= count < math.inf or count != int(count):
         raise ValueError(f"{name} must be a whole number, {least} or more, but is {_show(count)}.")

@@ -74,7 +74,8 @@ def auc_interval(
     Interval(estimate=0.75, low=0.0, high=1.0)
     """
     curve = sweep(labels, scores, positive=positive)
-    if math.isnan(curve.roc_auc):
+    estimate = curve.roc_auc
+    if math.isnan(estimate):
         return _UNDEFINED
     # AUC cannot tell apart neighbours of one class, so each run of them is drawn as one group.
     positives, negatives = np.diff(curve.tp), np.diff(curve.fp)
@@ -86,7 +87,7 @@ def auc_interval(
         _auc_of_groups(_redraw(positives, size, rng), _redraw(negatives, size, rng))
         for size in _batches(resamples, len(starts))
     ]
-    return _middle(curve.roc_auc, np.concatenate(draws), level)
+    return _middle(estimate, np.concatenate(draws), level)
 
 
 def auc_difference(
@@ -173,7 +174,7 @@ def cost_difference(
 
 
 def _row_costs(actual: Flags, flagged: Flags, fn_cost: float, fp_cost: float) -> Floats:
-    fn_cost, fp_cost = inputs.as_cost(fn_cost, "fn_cost"), inputs.as_cost(fp_cost, "fp_cost")
+    fn_cost, fp_cost = inputs.as_costs(fn_cost, fp_cost)
     return np.where(actual == flagged, 0.0, np.where(actual, fn_cost, fp_cost))
 
 

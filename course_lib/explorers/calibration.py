@@ -13,7 +13,7 @@ from ..evaluation.counts import show_rate
 from ..evaluation.thresholds import sweep
 from ..plots.calibration import reliability_frame, reliability_marks
 from ..plots.outline import outline
-from ..plots.scores import ScoreAxis
+from ..plots.scores import PROBABILITY_AXIS
 from ..plots.style import CHOSEN, INK, MUTED
 from .controls import slider
 from .live import Explorer, Scene
@@ -21,7 +21,6 @@ from .sentences import in_people
 
 _POWERS = (0.25, 0.3, 0.4, 0.5, 0.6, 0.8, 1, 1.25, 1.5, 2, 2.5, 3, 4)
 _EDGES = (0, 0.001, 0.01, 0.1, 0.3, 1)
-_AXIS = ScoreAxis(0.0001, 0.999, stretched=True)
 
 
 def distortion(
@@ -51,16 +50,18 @@ def distortion(
 
     def backdrop(axes: list[Any]) -> None:
         reliability_frame(axes[0])
-        _AXIS.dress(axes[1], "threshold")
+        PROBABILITY_AXIS.dress(axes[1], "threshold")
         axes[1].set(ylabel="total cost", ylim=(0, 1.05 * total.max() or 1))
-        axes[1].axvline(_AXIS.clip(threshold), color=MUTED, linestyle=":", linewidth=1)
+        axes[1].axvline(PROBABILITY_AXIS.clip(threshold), color=MUTED, linestyle=":", linewidth=1)
 
     def overlay(axes: list[Any], power: float) -> None:
         reliability_marks(axes[0], bins[power], "a bin of people")
-        x = _AXIS.clip(drawn.thresholds**power)
+        x = PROBABILITY_AXIS.clip(drawn.thresholds**power)
         axes[1].plot(x, total, "-", drawstyle="steps-post", color=INK, label="total cost")
         cost = tables[power].cost(**prices)
-        axes[1].plot(_AXIS.clip(threshold), cost, label="threshold from the costs", **CHOSEN)
+        axes[1].plot(
+            PROBABILITY_AXIS.clip(threshold), cost, label="threshold from the costs", **CHOSEN
+        )
 
     def sentence(power: float) -> str:
         table = tables[power]

@@ -4,23 +4,16 @@ from __future__ import annotations
 
 import statistics
 
-import jinja2
-
 from ..checking import ValueQuestion, WrittenQuestion
 from ..checking.forms import show
 from ..checking.plain import to_plain
+from ..templating import templates_of
 from .assignment import Assignment
 from .files import write_whole
 from .grades import WAITING, Grade
 from .summary import summarise
 
-_TEMPLATES = jinja2.Environment(
-    loader=jinja2.PackageLoader(__package__),
-    autoescape=True,
-    undefined=jinja2.StrictUndefined,
-    trim_blocks=True,
-    lstrip_blocks=True,
-)
+_TEMPLATES = templates_of(__package__)
 _TEMPLATES.filters["number"] = "{:g}".format
 
 

@@ -33,7 +33,7 @@ class ScoreAxis:
     def of(cls, curve: Sweep) -> ScoreAxis:
         low, high = float(curve.thresholds[-1]), float(curve.thresholds[1])
         if 0 <= low < 0.05 and 0.3 < high <= 1:
-            return cls(_LOWEST, _HIGHEST, stretched=True)
+            return PROBABILITY_AXIS
         margin = (high - low) / 20 or abs(high) / 20 or 1
         return cls(low - margin, high + margin, stretched=False)
 
@@ -53,6 +53,9 @@ class ScoreAxis:
             ax.xaxis.set_minor_locator(NullLocator())
             label += " (stretched near 0 and 1)"
         ax.set(xlim=(self.low, self.high), xlabel=label)
+
+
+PROBABILITY_AXIS = ScoreAxis(_LOWEST, _HIGHEST, stretched=True)
 
 
 class Histograms:

@@ -7,22 +7,16 @@ from functools import cached_property
 from os import PathLike
 from pathlib import Path
 
-import jinja2
 from numpy.typing import ArrayLike
 
 from ..evaluation import inputs
+from ..templating import templates_of
 from . import words
 from .cautions import TOO_GOOD, cautions
 from .picture import curves
 from .trial import BASELINES, Trial, random_half, run_trial
 
-_TEMPLATES = jinja2.Environment(
-    loader=jinja2.PackageLoader(__package__),
-    autoescape=True,
-    undefined=jinja2.StrictUndefined,
-    trim_blocks=True,
-    lstrip_blocks=True,
-)
+_TEMPLATES = templates_of(__package__)
 _TEMPLATES.filters.update(amount=words.amount, exactly=words.exactly, percent=words.percent)
 _TEMPLATES.filters["count"] = "{:,}".format
 
@@ -125,7 +119,7 @@ def decision_report(
     (0.6, 'better')
     """
     actual, values = inputs.labels_and_scores(labels, scores, positive)
-    fn_cost, fp_cost = inputs.as_cost(fn_cost, "fn_cost"), inputs.as_cost(fp_cost, "fp_cost")
+    fn_cost, fp_cost = inputs.as_costs(fn_cost, fp_cost)
     if not (fn_cost and fp_cost):
         raise ValueError(
             "fn_cost and fp_cost must both be above 0. If one mistake is free, then flagging "
