@@ -7,6 +7,7 @@ import difflib
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any
 
 from .choices import ChoiceQuestion
@@ -14,7 +15,7 @@ from .handout import Handout
 from .prediction import Prediction
 from .question import Data, Question
 from .sheet import Sheet
-from .verdict import Verdict, panel, paragraph
+from .verdict import PROMPT, Verdict, panel, paragraph
 
 _LEFT_OUT = object()  # Not None, which is an answer that a learner may give by mistake.
 
@@ -28,7 +29,7 @@ class Hints:
         return "\n".join([self.heading, *self.lines])
 
     def _repr_html_(self) -> str:
-        return panel(self.heading, "".join(map(paragraph, self.lines)), "#E69F00")
+        return panel(self.heading, "".join(map(paragraph, self.lines)), PROMPT)
 
 
 class QuestionBank:
@@ -46,7 +47,7 @@ class QuestionBank:
         sheet, question = self._find(name)
         if answer is _LEFT_OUT:
             raise ValueError(f'Give your answer after the name: check("{name}", {name}).')
-        if handout := Handout.here(sheet.number):
+        if handout := Handout.in_folder(Path(), sheet.number):
             return question.for_homework(question.check(answer, handout.data))
         return question.check(answer, sheet.default_data)
 
@@ -71,7 +72,7 @@ class QuestionBank:
     def my_data(self, sheet: str | int, *, homework: bool = False) -> Data:
         """Your own data set for a sheet: your handout's or, unless it is homework, the course's."""
         found = self.sheet(sheet)
-        handout = Handout.here(found.number)
+        handout = Handout.in_folder(Path(), found.number)
         if homework and not handout:
             raise ValueError(
                 "This homework's handout.json, which holds your own data, is not in this folder. "

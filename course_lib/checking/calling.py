@@ -22,6 +22,7 @@ from typing import Any
 
 import numpy as np
 
+from . import python_errors
 from .plain import to_plain
 from .question import Case, Observation, attempt
 
@@ -91,8 +92,7 @@ def _describe(error: BaseException, function: Callable[..., Any]) -> str:
     frames = traceback.extract_tb(error.__traceback__)[1:]
     own_file = getattr(getattr(function, "__code__", None), "co_filename", None)
     lines = [frame.line for frame in frames if frame.filename == own_file and frame.line]
-    summary = traceback.format_exception_only(error)[-1].strip()[:300]
-    return summary + (f"\nin your line: {lines[-1][:200]}" if lines else "")
+    return python_errors.with_line(error, lines[-1] if lines else None)
 
 
 @contextlib.contextmanager

@@ -19,6 +19,10 @@ class Option:
     right: bool = False
     synonyms: tuple[str, ...] = ()
 
+    @property
+    def mistake(self) -> str:
+        return f"chose {self.answer}"
+
 
 @dataclass(frozen=True, kw_only=True)
 class ChoiceQuestion(Question):
@@ -33,7 +37,7 @@ class ChoiceQuestion(Question):
         return next(option.answer for option in self.options if option.right)
 
     def wrong_answers(self, data: Data) -> dict[str, Any]:
-        return {f"chose {o.answer}": o.answer for o in self.options if not o.right}
+        return {o.mistake: o.answer for o in self.options if not o.right}
 
     def _judge(self, observed: Observation, inputs: list[Case], data: Data) -> Verdict:
         options = {option.answer: option for option in self.options}
@@ -45,5 +49,5 @@ class ChoiceQuestion(Question):
             "failed",
             chosen.explanation,
             rows=(("you chose", chosen.answer),),
-            mistake=f"chose {chosen.answer}",
+            mistake=chosen.mistake,
         )

@@ -29,6 +29,9 @@ _STOPS = {
 class FunctionQuestion(Question):
     """The learner's function is run on many cases, smallest first, beside the solution."""
 
+    # Code written below the placeholder never runs.
+    _how_to_begin = "Delete the line `return ...`, and write your answer."
+
     solution: Callable[..., Any]
     cases: Callable[[np.random.RandomState], Iterable[Case]]
     returns: Form
@@ -39,8 +42,7 @@ class FunctionQuestion(Question):
     describe: Callable[..., str] | None = None  # (output, **case), to say what an output means.
 
     def inputs(self, seed: int) -> list[Case]:
-        cases = [to_plain(case) for case in self.cases(np.random.RandomState(seed))]
-        return sorted(cases, key=lambda case: sum(np.size(value) for value in case.values()))
+        return smallest_first(map(to_plain, self.cases(np.random.RandomState(seed))))
 
     def observe(self, answer: Any, inputs: list[Case]) -> Observation:
         if answer is ...:
@@ -175,6 +177,11 @@ class FunctionQuestion(Question):
     def _output(self, model: Callable[..., Any], case: Case) -> Any:
         with np.errstate(all="ignore"):
             return self.returns.read(to_plain(model(**calling.as_arguments(case))))
+
+
+def smallest_first(cases: Iterable[Case]) -> list[Case]:
+    """So that feedback shows a small case."""
+    return sorted(cases, key=lambda case: sum(map(np.size, case.values())))
 
 
 def _rows(case: Case) -> Rows:

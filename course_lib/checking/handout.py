@@ -36,8 +36,8 @@ class Handout:
         raise ValueError(f"{path} has format {stored['format']}. Upgrade the course to read it.")
 
     @classmethod
-    def here(cls, sheet: str) -> Handout | None:
-        """The handout for this sheet in the notebook's folder, if there is one."""
-        path = Path(FILE_NAME)
+    def in_folder(cls, folder: Path, sheet: str) -> Handout | None:
+        """The handout for this sheet in a notebook's folder, if there is one."""
+        path = folder / FILE_NAME
         handout = cls.read(path) if path.exists() else None
         return handout if handout and handout.sheet == sheet else None

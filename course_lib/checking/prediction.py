@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from .choices import ChoiceQuestion, Option
-from .verdict import folded, panel, paragraph
+from .verdict import PROMPT, RIGHT, WRONG, folded, panel, paragraph
 
 
 @dataclass(frozen=True, repr=False)
@@ -43,11 +43,11 @@ class Prediction:
         return widgets.VBox([widgets.HTML(self._prompt()), choice, commit, reply])
 
     def _prompt(self, rest: str = "") -> str:
-        return panel("Predict", paragraph(self.question.prompt) + rest, "#E69F00")
+        return panel("Predict", paragraph(self.question.prompt) + rest, PROMPT)
 
     def _reply(self, option: Option) -> str:
         if option.right:
-            return panel("Yes", paragraph(option.explanation), "#009E73")
+            return panel("Yes", paragraph(option.explanation), RIGHT)
         right = next(other for other in self.question.options if other.right)
         answer = folded("Show the answer", paragraph(right.explanation, right.answer))
-        return panel("Not quite", paragraph(option.explanation) + answer, "#D55E00")
+        return panel("Not quite", paragraph(option.explanation) + answer, WRONG)

@@ -1,6 +1,7 @@
 """Plain words for the errors that beginners meet most."""
 
 import re
+import traceback
 
 _ADVICE = {
     "truth value of an": "Python's `and`, `or`, `not` and `if` work on one value, not on a whole "
@@ -26,6 +27,12 @@ _ADVICE = {
     "IndexError": "A position is beyond the end of an array. Positions run from 0 to the length "
     "less 1.",
 }
+
+
+def with_line(error: BaseException, line: str | None) -> str:
+    """An error in short and, below it, the learner's own line if that is known."""
+    summary = traceback.format_exception_only(error)[-1].strip()[:300]
+    return summary + (f"\nin your line: {line.strip()[:200]}" if line else "")
 
 
 def explain(error: str) -> str:

@@ -38,6 +38,8 @@ class Question(ABC):
     `inputs` makes cases, `observe` meets the learner's answer, and `judge` sees only plain data.
     """
 
+    _how_to_begin = "Replace the ... with your answer."
+
     name: str
     hints: tuple[str, ...] = ()
     points: int = 1
@@ -53,9 +55,7 @@ class Question(ABC):
 
     def judge(self, observed: Observation, inputs: list[Case], data: Data) -> Verdict:
         if observed.get("blank"):
-            # Only functions have inputs. Code written below their placeholder never runs.
-            place = "Delete the line `return ...`, and write" if inputs else "Replace the ... with"
-            advice = f'{place} your answer. For a nudge, run cl.hint("{self.name}").'
+            advice = f'{self._how_to_begin} For a nudge, run cl.hint("{self.name}").'
             return self._verdict("blank", advice)
         try:
             if "problem" in observed:

@@ -11,9 +11,10 @@ Status = Literal["passed", "failed", "blank", "received", "recorded"]
 Rows = tuple[tuple[str, str], ...]
 
 # The words carry the verdict; the colour only repeats it.
+RIGHT, WRONG, PROMPT = "#009E73", "#D55E00", "#E69F00"
 _HEADINGS: dict[Status, tuple[str, str]] = {
-    "passed": ("Correct", "#009E73"),
-    "failed": ("Not yet", "#D55E00"),
+    "passed": ("Correct", RIGHT),
+    "failed": ("Not yet", WRONG),
     "blank": ("Still not attempted", "#8C8C8C"),
     "received": ("In the right form", "#0072B2"),
     "recorded": ("Recorded", "#0072B2"),
@@ -78,7 +79,7 @@ class Verdict:
         return f"{_HEADINGS[self.status][0]}: {self.question}"
 
 
-def panel(heading: str, body: str, colour: str = "#8C8C8C") -> str:
+def panel(heading: str, body: str, colour: str) -> str:
     """A heading and HTML beside a coloured rule. Text takes the page's colour, light or dark."""
     return (
         f'<div class="tex2jax_ignore mathjax_ignore" style="border-left:4px solid {colour};'

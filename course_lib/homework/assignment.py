@@ -5,17 +5,20 @@ from __future__ import annotations
 import json
 import secrets
 from dataclasses import asdict, dataclass, replace
+from functools import cached_property
 from pathlib import Path
 
-import numpy as np
-
 from ..checking import Case, Question, Sheet
+from ..checking.functions import smallest_first
 from ..checking.handout import Handout
 from ..questions import BANK
 from .files import write_whole
+from .notebook import Notebook
 from .roster import Roster
 
 FORMAT = 1
+# What the commands write in the folder. marks.csv is the instructor's.
+OUTPUTS = ("handouts", "private", "feedback", "grades.csv", "summary.html", "written.html")
 
 
 @dataclass(frozen=True)
@@ -74,6 +77,10 @@ class Assignment:
         """The blank sheet as it was first set."""
         return self.private / "sheet.ipynb"
 
+    @cached_property
+    def blank(self) -> Notebook:
+        return Notebook.parse(self.sheet_file.read_bytes())
+
     def with_roster(self, roster: Roster) -> Assignment:
         """Save the assignment with these students."""
         stored = {
@@ -120,8 +127,8 @@ def _index(folder: Path) -> Path:
 
 
 def _marking_cases(question: Question) -> list[Case]:
-    """The cases of `check`, and fresh ones. Smallest first, so that feedback shows a small one."""
+    """The cases of `check`, and fresh ones."""
     cases = {
         json.dumps(case): case for seed in (0, secret_seed()) for case in question.inputs(seed)
     }
-    return sorted(cases.values(), key=lambda case: sum(map(np.size, case.values())))
+    return smallest_first(cases.values())

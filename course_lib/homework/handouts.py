@@ -14,14 +14,13 @@ import nbformat
 from ..checking import Sheet, handout
 from ..questions import BANK
 from ..workspace import content_folder
-from .assignment import Assignment, secret_seed
+from .assignment import OUTPUTS, Assignment, secret_seed
 from .files import write_whole
 from .library import library_files
 from .notebook import METADATA_KEY, as_in_a_handout
 from .parallel import progress_bar
 from .roster import Roster, loosely, read_roster
 
-_OUTPUTS = ("handouts", "private", "feedback", "grades.csv", "summary.html", "written.html")
 _INSTRUCTIONS = """\
 **This is homework.** Keep this notebook in the folder that it came in, beside `handout.json` \
 (your own data set) and `course_lib`. It needs only Jupyter, numpy, matplotlib and ipywidgets.
@@ -78,7 +77,7 @@ def assign(sheet_name: str, roster_file: Path, folder: Path) -> Enrolment:
 
 def _open_or_begin(folder: Path, sheet: Sheet) -> Assignment:
     if not Assignment.exists(folder):
-        if taken := [name for name in _OUTPUTS if (folder / name).exists()]:
+        if taken := [name for name in OUTPUTS if (folder / name).exists()]:
             raise ValueError(f"{folder} has a {taken[0]} of its own. Choose another --out.")
         return Assignment.new(folder, sheet).with_roster({})
     assignment = Assignment.open(folder)

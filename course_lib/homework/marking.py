@@ -11,8 +11,8 @@ from pathlib import Path
 
 from ..checking import Question, ValueQuestion, Verdict, WrittenQuestion, handout
 from ..checking.plain import MOST_CHARACTERS
-from . import sandbox
-from .assignment import Assignment
+from . import instructor_marks, sandbox
+from .assignment import OUTPUTS, Assignment
 from .download import read_download
 from .files import write_whole
 from .grades import Grade, grades_csv
@@ -45,8 +45,7 @@ def mark(folder: Path, submissions: Path, *, timeout: float, sandboxed: bool) ->
     if sandboxed:
         sandbox.require_sandbox()
     entries = read_marks(assignment)
-    own = [folder / name for name in ("handouts", "private", "feedback")]
-    own += [folder / name for name in ("grades.csv", "marks.csv", "summary.html", "written.html")]
+    own = [folder / name for name in (*OUTPUTS, instructor_marks.FILE_NAME)]
     uploads = read_download(submissions, skip=own)
     matches = match(uploads, assignment, {s: entry.file for s, entry in entries.items()})
     earlier = {student: Result.load(assignment, student) for student in assignment.roster}
@@ -61,10 +60,10 @@ def mark(folder: Path, submissions: Path, *, timeout: float, sandboxed: bool) ->
         ran, resubmitted = [], []
         for student, (path, notebook) in matches.accepted.items():
             before, code = earlier[student], _hash(notebook.cells)
-            if before and (before.code, before.conditions) == (code, conditions[student]):
-                replace(before, file=path).save(assignment, student)
-            else:
+            if not before or (before.code, before.conditions) != (code, conditions[student]):
                 ran.append(student)
+            elif before.file != path:
+                replace(before, file=path).save(assignment, student)
             if before and before.code not in ("", code):
                 resubmitted.append(student)
 
@@ -147,7 +146,7 @@ def _writing(
     if verdict.status == "recorded":
         return question.text(run.observed[question.name])
     code = [] if verdict.status == "blank" else notebook.cells_that_set(question.name)
-    added = notebook.prose_added_to(Notebook.parse(assignment.sheet_file.read_bytes()))
+    added = notebook.prose_added_to(assignment.blank)
     return "\n\n".join([*(notebook.cells[n - 1] for n in code), *added])
 
 

@@ -108,9 +108,7 @@ def _sheets_folder(folder: Path) -> Path:
 
 def _check(path: Path, notebook: Notebook, cancel: threading.Event) -> SheetProgress:
     sheet = BANK.sheet(notebook.sheet or "")
-    beside = path.with_name(handout.FILE_NAME)
-    own = handout.Handout.read(beside) if beside.exists() else None
-    own = own if own and own.sheet == sheet.number else None
+    own = handout.Handout.in_folder(path.parent, sheet.number)
     if notebook.label and not own:
         reason = f"it is homework, and its {handout.FILE_NAME} is not in the same folder"
         return SheetProgress(path, unreadable=reason)

@@ -22,8 +22,8 @@ class Stage:
     """Built once in a scratch folder, and shared by every submission of a run."""
 
     def __init__(self, folder: Path, sheet: str, private: Sequence[Path], sandboxed: bool) -> None:
-        self._folder, self._sandboxed = folder, sandboxed
-        self._private = [*private, PACKAGE]
+        self._folder = folder
+        self._sandbox = sandbox.sandbox_command(folder, [*private, PACKAGE]) if sandboxed else []
         self._fonts: dict[str, str] | None = None
         self._lock = threading.Lock()
         self.digest = hashlib.sha256()  # Changes whenever the code that judges does.
@@ -38,8 +38,8 @@ class Stage:
         """A fresh working folder that holds `files`."""
         files = {**files, **(self._font_cache() if draws else {})}
         with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
-            if self._sandboxed:
-                python = [*sandbox.sandbox_command(self._folder, self._private), sandbox.PYTHON]
+            if self._sandbox:
+                python = [*self._sandbox, sandbox.PYTHON]
                 course, home = sandbox.COURSE, sandbox.HOME
             else:
                 python, course, home = [sys.executable], str(self._folder), scratch
@@ -48,18 +48,23 @@ class Stage:
                 environment=_environment(home),
                 folder=Path(scratch),
                 files=files,
-                sandboxed=self._sandboxed,
+                sandboxed=bool(self._sandbox),
             )
 
     def _font_cache(self) -> dict[str, str]:
         """matplotlib's list of fonts, which each submission would otherwise build again."""
-        with self._lock, tempfile.TemporaryDirectory() as home:
+        with self._lock:
             if self._fonts is None:
-                command = [sys.executable, "-c", "import matplotlib.font_manager"]
-                subprocess.run(command, cwd=home, env=_environment(home), capture_output=True)
-                lists = Path(home).glob(".matplotlib/*.json")
-                self._fonts = {f".matplotlib/{p.name}": p.read_text("utf-8") for p in lists}
+                self._fonts = _list_fonts()
             return self._fonts
+
+
+def _list_fonts() -> dict[str, str]:
+    with tempfile.TemporaryDirectory() as home:
+        command = [sys.executable, "-c", "import matplotlib.font_manager"]
+        subprocess.run(command, cwd=home, env=_environment(home), capture_output=True)
+        lists = Path(home).glob(".matplotlib/*.json")
+        return {f".matplotlib/{p.name}": p.read_text("utf-8") for p in lists}
 
 
 def _environment(home: str) -> dict[str, str]:

@@ -65,7 +65,7 @@ def summarise(question: Question, verdicts: list[Verdict]) -> QuestionSummary:
 
 def _explanations(question: Question) -> dict[str, str]:
     if isinstance(question, ChoiceQuestion):
-        return {f"chose {option.answer}": option.explanation for option in question.options}
+        return {option.mistake: option.explanation for option in question.options}
     if isinstance(question, ConditionQuestion):
         return {flaw.name: flaw.explanation for flaw in question.flaws}
     if isinstance(question, FunctionQuestion | ValueQuestion | PlotQuestion):

@@ -23,6 +23,7 @@ from traitlets.config import Config
 
 import course_lib
 from course_lib import questions
+from course_lib.checking import python_errors
 
 
 class OutOfTime(BaseException):
@@ -103,11 +104,10 @@ class Session:
 
 
 def describe(error: BaseException) -> str:
-    summary = traceback.format_exception_only(error)[-1].strip()[:300]
     frames = traceback.extract_tb(error.__traceback__)
     lines = [frame.line for frame in frames if frame.filename.startswith("<ipython-input")]
     line = error.text if isinstance(error, SyntaxError) else lines[-1] if lines else None
-    return summary + (f"\nin your line: {line.strip()[:200]}" if line else "")
+    return python_errors.with_line(error, line)
 
 
 @contextlib.contextmanager
