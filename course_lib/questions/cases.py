@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 from numpy.random import RandomState
 
-from ..checking import Case, Number, Record
+from ..checking import Case, Data, Number, Record
 from ..checking.plain import FormError
 from ..evaluation import inputs
 
@@ -81,6 +81,10 @@ def labelled_scores(rows: Any) -> tuple[Any, Any]:
         return inputs.labels_and_scores(rows["labels"], rows["scores"])
     except ValueError as error:
         raise FormError(str(error)) from None
+
+
+def split_rows(data: Data, split: str) -> tuple[Any, Any]:
+    return data[f"{split}_labels"], data[f"{split}_scores"]
 
 
 def scored_rows(rng: RandomState, rows: int, positives: int, separation: float) -> tuple[Any, Any]:

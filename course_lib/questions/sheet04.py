@@ -28,9 +28,17 @@ from ..checking import (
 from ..checking.forms import close, show
 from ..datasets import synthetic
 from ..evaluation.counts import confusion_at
-from ..evaluation.thresholds import sweep
+from ..evaluation.thresholds import Sweep, sweep
 from ..model import fit_logistic
-from .cases import GRID_ONLY, LIBRARY, STRICT, is_on_a_grid, labelled_scores, score_cases
+from .cases import (
+    GRID_ONLY,
+    LIBRARY,
+    STRICT,
+    is_on_a_grid,
+    labelled_scores,
+    score_cases,
+    split_rows,
+)
 
 GRID = np.linspace(0, 1, 51)
 
@@ -103,7 +111,7 @@ COUNT_FLAGGED = FunctionQuestion(
 
 
 def _measured(data: Data, split: str = "validation", **changes: Any) -> dict[str, Any]:
-    table = confusion_at(data[f"{split}_labels"], data[f"{split}_scores"])
+    table = confusion_at(*split_rows(data, split))
     measures = {name: getattr(table, name) for name in ("accuracy", "precision", "recall")}
     return {**measures, "flattering": "accuracy", **changes}
 
@@ -163,17 +171,17 @@ FLATTERING_MEASURE = ValueQuestion(
 )
 
 
-def _rows(data: Data) -> tuple[Any, Any]:
-    return data["validation_labels"], data["validation_scores"]
+def _curve(data: Data) -> Sweep:
+    return sweep(*split_rows(data, "validation"))
 
 
 def _on_grid(data: Data, *measures: str, grid: Any = GRID) -> list[Any]:
-    tables = [*map(sweep(*_rows(data)).at, grid)]
+    tables = [*map(_curve(data).at, grid)]
     return [np.array([getattr(table, name) for table in tables]) for name in measures]
 
 
 def _library_curve(data: Data) -> tuple[Any, Any]:
-    curve = sweep(*_rows(data))
+    curve = _curve(data)
     return curve.recall, [curve.precision[1], *curve.precision[1:]]
 
 
@@ -211,7 +219,7 @@ PRECISION_RECALL_PLOT = PlotQuestion(
         ),
         Mistake(
             "exact_sweep",
-            lambda data: (sweep(*_rows(data)).recall, sweep(*_rows(data)).precision),
+            lambda data: (_curve(data).recall, _curve(data).precision),
             "That is the exact sweep, a fine curve but not the one asked for. Use the 51 "
             "thresholds of the grid.",
         ),
@@ -286,7 +294,7 @@ GRID_KNEE = ValueQuestion(
         ),
         Mistake(
             "exact_sweep",
-            lambda data: sweep(*_rows(data)).knee,
+            lambda data: _curve(data).knee,
             "That is the knee of the exact sweep. The question asks for one of the 51 thresholds.",
         ),
         Mistake(

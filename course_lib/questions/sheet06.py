@@ -24,7 +24,7 @@ from ..checking import (
 )
 from ..checking.forms import close, show
 from ..evaluation.counts import confusion_at
-from ..evaluation.thresholds import sweep
+from ..evaluation.thresholds import cheapest_threshold
 from .cases import (
     CLINIC,
     GRID_ONLY,
@@ -34,6 +34,7 @@ from .cases import (
     is_on_a_grid,
     score_cases,
     scored_rows,
+    split_rows,
 )
 
 COSTS = ("fn_cost", "fp_cost")
@@ -269,14 +270,12 @@ CHEAPEST_THRESHOLD = FunctionQuestion(
 )
 
 
-def _rows(data: Data, split: str) -> tuple[Any, Any]:
-    return data[f"{split}_labels"], data[f"{split}_scores"]
-
-
 def _tuned(data: Data, tune_on: str, report_on: str, **costs: float) -> dict[str, float]:
-    curve = sweep(*_rows(data, tune_on))
-    threshold = curve.thresholds[np.argmin(curve.cost(**(costs or CLINIC)))]
-    return {"threshold": threshold, "cost": cost_at(*_rows(data, report_on), threshold, **CLINIC)}
+    threshold = cheapest_threshold(*split_rows(data, tune_on), **(costs or CLINIC))
+    return {
+        "threshold": threshold,
+        "cost": cost_at(*split_rows(data, report_on), threshold, **CLINIC),
+    }
 
 
 def _is_tuned(tune_on: str, report_on: str | None) -> Callable[[Any, Data], bool]:
@@ -285,8 +284,9 @@ def _is_tuned(tune_on: str, report_on: str | None) -> Callable[[Any, Data], bool
     def accepts(given: Any, data: Data) -> bool:
         threshold = given["threshold"]
         least = _tuned(data, tune_on, tune_on)["cost"]
-        return cost_at(*_rows(data, tune_on), threshold, **CLINIC) == least and (
-            not report_on or given["cost"] == cost_at(*_rows(data, report_on), threshold, **CLINIC)
+        return cost_at(*split_rows(data, tune_on), threshold, **CLINIC) == least and (
+            not report_on
+            or given["cost"] == cost_at(*split_rows(data, report_on), threshold, **CLINIC)
         )
 
     return accepts
@@ -497,7 +497,7 @@ def _make_data(rng: RandomState) -> Data:
 
 
 def _tuning_pays(data: Data) -> bool:
-    rivals = (confusion_at(*_rows(data, "test"), t).cost(**CLINIC) for t in (0, 0.5, math.inf))
+    rivals = (confusion_at(*split_rows(data, "test"), t).cost(**CLINIC) for t in (0, 0.5, math.inf))
     return _tuned(data, "validation", "test")["cost"] < min(rivals)
 
 

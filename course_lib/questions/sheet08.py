@@ -276,9 +276,12 @@ def _cut(scores: Any, k: int) -> float:
     return np.sort(scores)[-k]
 
 
+def _sure_and_tied(scores: Any, cut: float) -> tuple[Any, Any]:
+    return scores > cut, scores == cut
+
+
 def _found_by_lottery(labels: Any, scores: Any, k: int, cut: float | None = None) -> float:
-    cut = _cut(scores, k) if cut is None else cut
-    sure, tied = scores > cut, scores == cut
+    sure, tied = _sure_and_tied(scores, _cut(scores, k) if cut is None else cut)
     return labels[sure].sum() + (k - sure.sum()) * labels[tied].mean()
 
 
@@ -286,7 +289,7 @@ def _with_the_draw(found: Callable[[Any, Any, int], float]) -> Callable[..., flo
     """`found` takes all the labels, the tied labels and the places left."""
 
     def precision(labels: Any, scores: Any, k: int) -> float:
-        sure, tied = scores > _cut(scores, k), scores == _cut(scores, k)
+        sure, tied = _sure_and_tied(scores, _cut(scores, k))
         return (labels[sure].sum() + found(labels, labels[tied], k - sure.sum())) / k
 
     return precision
@@ -299,7 +302,7 @@ def _as_if_sorted(labels: Any, scores: Any, k: int) -> list[float]:
 
 def _is_one_draw(precision: float, labels: Any, scores: Any, k: int) -> bool:
     """Whether some way of splitting the tie gives this precision."""
-    sure, tied = scores > _cut(scores, k), scores == _cut(scores, k)
+    sure, tied = _sure_and_tied(scores, _cut(scores, k))
     places, in_tie = k - sure.sum(), np.sort(labels[tied])
     winners = range(in_tie[:places].sum(), in_tie[-places:].sum() + 1)
     return any(close(precision, (labels[sure].sum() + ill) / k) for ill in winners)

@@ -36,13 +36,13 @@ ENDS = Record(low=Number(), high=Number())
 SITES = ("north", "south", "east", "west")
 
 
-def _between(least: float, most: float) -> Callable[[float, Data], bool]:
-    return lambda given, _: least <= given <= most
+def _about(value: float) -> Callable[[float, Data], bool]:
+    """The rule of thumb's value, or the slightly smaller one of a finer method."""
+    return lambda given, _: 0.95 * value <= given <= 1.003 * value
 
 
 def _near(name: str, value: float, explanation: str) -> Mistake:
-    """The rule of thumb's value, or the slightly smaller one of a finer method."""
-    return Mistake(name, lambda _: value, explanation, _between(0.95 * value, 1.003 * value))
+    return Mistake(name, lambda _: value, explanation, _about(value))
 
 
 # In the question, recall is near 0.8, the margin is 0.04, and the prevalence is 0.02.
@@ -51,7 +51,7 @@ _POSITIVES = 4 * 0.8 * 0.2 / 0.04**2
 PATIENTS_TO_RECRUIT = ValueQuestion(
     name="patients_to_recruit",
     solution=lambda _: _POSITIVES / 0.02,
-    accepts=_between(0.95 * _POSITIVES / 0.02, 1.003 * _POSITIVES / 0.02),
+    accepts=_about(_POSITIVES / 0.02),
     takeaway="Some 400 ill patients, and 49 healthy ones who come along with each.",
     mistakes=(
         _near(

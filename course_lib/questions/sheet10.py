@@ -26,7 +26,7 @@ from ..checking import (
 from ..evaluation.calibration import threshold_from_costs
 from ..evaluation.counts import Confusion, confusion_at
 from ..evaluation.thresholds import cheapest_threshold
-from .cases import scored_rows
+from .cases import STRICT, scored_rows
 
 COLUMNS = ("a", "b", "c", "d")
 _COLUMN = Word(*COLUMNS)
@@ -243,11 +243,7 @@ HELD_OUT_SAVING = FunctionQuestion(
             ),
             SWAPPED_COSTS,
         ),
-        Mistake(
-            "strict_comparison",
-            _strictly_above,
-            "A score equal to the threshold is left unflagged. The rule is score >= threshold.",
-        ),
+        Mistake("strict_comparison", _strictly_above, STRICT),
     ),
     hints=(
         "Three steps: choose, measure, compare. Which rows does each one use?",
