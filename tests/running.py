@@ -4,12 +4,14 @@ import ast
 import contextlib
 import functools
 import io
+import os
 import re
 from dataclasses import dataclass, field
 from pathlib import Path
 from unittest import mock
 
 import nbformat
+import pytest
 
 from course_lib.checking import Verdict
 from course_lib.explorers.live import Explorer
@@ -20,6 +22,13 @@ NUMBER = re.compile(r"(?<![\w.])\d+(?:,\d{3})*(?:\.\d+)?")
 NOT_A_CLAIM = re.compile(
     r"\]\([^)]*\)|`[^`]*`|\b0\d\b|[Ll]essons? 10|[Ss]heet 10|\d+ minutes|^#+ \d+|^\d+\. ", re.M
 )
+
+
+def need(program, name):
+    """Skip without it, except in CI, which sets COURSE_REQUIRE_TOOLS."""
+    if not program:
+        give_up = pytest.fail if os.environ.get("COURSE_REQUIRE_TOOLS") else pytest.skip
+        give_up(f"{name} is not installed, so the tests that need it cannot run")
 
 
 def stems(folder):

@@ -1,6 +1,5 @@
 """The course as a learner meets it: in JupyterLab, in Chromium, with a keyboard."""
 
-import os
 import re
 import shutil
 from contextlib import contextmanager
@@ -11,7 +10,7 @@ from playwright.sync_api import expect
 
 from course_lib.questions import BANK
 from course_lib.workspace import copy_course
-from tests.running import ROOT, read, run, stems
+from tests.running import ROOT, need, read, run, stems
 from tools.lab import CHROMIUM, PATIENCE_MS, command, jupyterlab
 
 expect.set_options(timeout=PATIENCE_MS)
@@ -27,9 +26,7 @@ def folder(tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def lab(folder):
-    if not CHROMIUM:
-        give_up = pytest.fail if os.environ.get("COURSE_REQUIRE_TOOLS") else pytest.skip
-        give_up("Chromium is not installed, so the browser tests cannot run")
+    need(CHROMIUM, "Chromium")
     with jupyterlab(folder) as lab:
         yield lab
 

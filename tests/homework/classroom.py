@@ -3,30 +3,24 @@
 import csv
 import html
 import json
-import os
 import re
 import shutil
 import zipfile
-from pathlib import Path
 
 import nbformat
-import pytest
 from click.testing import CliRunner
 
 from course_lib.cli import main
 from course_lib.questions import BANK
+from tests.running import need, read
 
-ROOT = Path(__file__).parents[2]
 # Sheet 06's marks for total_cost, cheapest_threshold, honest_report and break_even.
 ALL_RIGHT = (1, 3, 2, 1)
 MACHINE_MARKED = ("total_cost", "cheapest_threshold", "honest_report", "break_even")
 
 
 def need_sandbox():
-    if not shutil.which("bwrap"):
-        if os.environ.get("COURSE_REQUIRE_TOOLS") == "1":
-            pytest.fail("bwrap is not installed, and COURSE_REQUIRE_TOOLS=1")
-        pytest.skip("bwrap is not installed")
+    need(shutil.which("bwrap"), "bwrap")
 
 
 def course(*arguments):
@@ -34,7 +28,7 @@ def course(*arguments):
 
 
 def sheet_from(folder, sheet="06"):
-    return nbformat.read(ROOT / folder / f"{BANK.sheet(sheet).stem}.ipynb", as_version=4)
+    return read(folder, BANK.sheet(sheet).stem)
 
 
 def place_of(notebook, question):

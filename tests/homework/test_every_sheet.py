@@ -5,12 +5,10 @@ import pytest
 from course_lib.checking import WrittenQuestion
 from course_lib.homework.assignment import Assignment
 from course_lib.questions import BANK
-from tests.homework.classroom import ROOT, Classroom, sheet_from
-
-SHEETS = [n for n, s in BANK.sheets.items() if (ROOT / "solutions" / f"{s.stem}.ipynb").exists()]
+from tests.homework.classroom import Classroom, sheet_from
 
 
-@pytest.mark.parametrize("number", SHEETS)
+@pytest.mark.parametrize("number", BANK.sheets)
 def test_the_solution_earns_every_machine_mark_and_the_blank_none(tmp_path, number):
     room = Classroom(tmp_path, ["solved", "blank"], number)
     room.hand_in("solved.ipynb", room.solved("solved"))
@@ -27,7 +25,7 @@ def test_the_solution_earns_every_machine_mark_and_the_blank_none(tmp_path, numb
     assert not re.search(r"\]\((?!https?:|#)", prose), "a link that is dead in a handout"
 
 
-@pytest.mark.parametrize("number", SHEETS)
+@pytest.mark.parametrize("number", BANK.sheets)
 def test_some_right_answer_differs_between_students(tmp_path, number):
     students = list("abcdef")
     assignment = Assignment.open(Classroom(tmp_path, students, number).folder)

@@ -10,7 +10,8 @@ import psutil
 import pytest
 
 from course_lib.homework import sandbox
-from tests.homework.classroom import ALL_RIGHT, ROOT, Classroom, course, need_sandbox
+from tests.homework.classroom import ALL_RIGHT, Classroom, course, need_sandbox
+from tests.running import ROOT
 
 PROBE = """
 import os, socket, subprocess, sys

@@ -4,7 +4,8 @@ import pytest
 
 from course_lib.checking import WrittenQuestion
 from course_lib.questions import BANK
-from tests.homework.classroom import ROOT, sheet_from
+from tests.homework.classroom import sheet_from
+from tests.running import ROOT
 
 GUIDE = (ROOT / "docs" / "teaching.md").read_text(encoding="utf-8")
 
