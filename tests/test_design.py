@@ -21,9 +21,7 @@ LAYERS = [
     {"plots"},
     {"explorers", "report"},
     {"checking"},
-    {"questions", "workspace"},
-    {"homework"},
-    {"cli"},
+    {"questions"},
 ]
 DOCS = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
 

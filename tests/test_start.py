@@ -7,7 +7,7 @@ import nbformat
 from click.testing import CliRunner
 from hatchling.build import build_wheel
 
-from course_lib.cli import main
+from course_cli.main import main
 from tests.running import ROOT, stems
 
 
@@ -46,8 +46,8 @@ def test_the_wheel_carries_the_course_and_runs_outside_the_checkout(tmp_path, mo
         assert not any("solutions" in name for name in wheel.namelist())
         wheel.extractall(tmp_path / "site")
     script = (
-        "import course_lib as cl, course_lib.cli\n"
-        "course_lib.cli.main(['start', '--no-open'], standalone_mode=False)\n"
+        "import course_lib as cl, course_cli.main\n"
+        "course_cli.main.main(['start', '--no-open'], standalone_mode=False)\n"
         "rows = cl.read_scores('my-course/notebooks/sample_scores.csv', label='diagnosis',"
         " score='lab_model', positive='ill')\n"
         "cl.decision_report(*rows, fn_cost=100, fp_cost=3).save('report.html')\n"

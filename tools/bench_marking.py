@@ -29,9 +29,9 @@ import nbformat
 import psutil
 from nbformat import NotebookNode
 
+from course_cli.assigning.assignment import Assignment
+from course_cli.grading.results import Result
 from course_lib.checking import WrittenQuestion
-from course_lib.homework.assignment import Assignment
-from course_lib.homework.results import Result
 from course_lib.questions import BANK
 
 SHEET = BANK.sheet("06")

@@ -11,7 +11,7 @@ import numpy as np
 import pandas as pd
 
 from ..evaluation.inputs import Counts, Floats
-from .tables import read_table
+from .table_file import read_table
 
 _MISSING = {"", "na", "nan", "n/a", "#n/a", "<na>", "null", "?"}
 _IS_MISSING = "is missing. Fill it in, or delete the row."

@@ -2,9 +2,9 @@
 
 from .actions import bands
 from .calibration import distortion
+from .confusion import boxes, cautious_to_bold, prevalence
 from .intervals import sample_size
 from .sweeps import costs, spaces, threshold
-from .tables import boxes, cautious_to_bold, prevalence
 
 __all__ = [
     "bands",

@@ -50,7 +50,7 @@ def distortion(
 
     def backdrop(axes: list[Any]) -> None:
         reliability_frame(axes[0])
-        PROBABILITY_AXIS.dress(axes[1], "threshold")
+        PROBABILITY_AXIS.apply_to(axes[1], "threshold")
         axes[1].set(ylabel="total cost", ylim=(0, 1.05 * total.max() or 1))
         axes[1].axvline(PROBABILITY_AXIS.clip(threshold), color=MUTED, linestyle=":", linewidth=1)
 

@@ -10,11 +10,11 @@ from numpy.typing import ArrayLike
 from .. import plots
 from ..evaluation.counts import show_rate
 from ..evaluation.thresholds import Sweep, first_lowest, sweep
+from ..plots.counts import box_contents, box_frame, measure_bars, measure_frame
 from ..plots.outline import outline
 from ..plots.scores import Histograms, cost_frame, cost_lines
 from ..plots.spaces import chance_precision, precision_at
 from ..plots.style import INK
-from ..plots.tables import box_contents, box_frame, measure_bars, measure_frame
 from .controls import cost_slider, slider, threshold_slider
 from .live import Explorer, Scene
 from .sentences import in_people

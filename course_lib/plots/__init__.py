@@ -3,6 +3,7 @@
 from .actions import action_counts, expected_costs
 from .calibration import reliability_diagram
 from .canvas import figure
+from .counts import bars, boxes, cost_bars, people
 from .intervals import intervals_by_name
 from .scores import cost_curve, measures_by_threshold
 from .spaces import (
@@ -16,7 +17,6 @@ from .spaces import (
     roc_walk,
 )
 from .style import box_legend, legend
-from .tables import bars, boxes, cost_bars, people
 
 __all__ = [
     "action_counts",

@@ -12,9 +12,9 @@ from matplotlib.ticker import EngFormatter, NullLocator
 
 from ..evaluation.inputs import Floats
 from ..evaluation.thresholds import Sweep, first_lowest
+from .counts import NAMES
 from .outline import outline
 from .style import BOXES, CHOSEN, INK, MUTED, legend
-from .tables import NAMES
 
 _BINS = 32
 _LOWEST, _HIGHEST = 0.0001, 0.999
@@ -46,7 +46,7 @@ class ScoreAxis:
     def clip(self, scores: Any) -> Any:
         return np.clip(scores, self.low, self.high)
 
-    def dress(self, ax: Axes, label: str) -> None:
+    def apply_to(self, ax: Axes, label: str) -> None:
         if self.stretched:
             ax.set_xscale("logit")
             ax.set_xticks(list(_TICKS), list(_TICKS.values()))
@@ -69,7 +69,7 @@ class Histograms:
         self.negatives = -np.diff([table.fp for table in tables])
 
     def frame(self, ax: Axes) -> None:
-        self.axis.dress(ax, "score")
+        self.axis.apply_to(ax, "score")
         ax.set_ylim(-1.3, 1.3)
         ax.set_yticks([1, 0, -1], [f"{self.positives.max():,}", "0", f"{self.negatives.max():,}"])
         ax.set_ylabel("negatives       positives")
@@ -98,7 +98,7 @@ def measures_by_threshold(ax: Axes, curve: Sweep, *names: str) -> Axes:
     for name in names:
         x = axis.clip(curve.thresholds)
         ax.plot(x, getattr(curve, name), drawstyle="steps-post", label=NAMES.get(name, name))
-    axis.dress(ax, "threshold")
+    axis.apply_to(ax, "threshold")
     ax.set(ylim=(-0.02, 1.03), ylabel="share")
     return legend(ax)
 
@@ -111,7 +111,7 @@ def cost_curve(ax: Axes, curve: Sweep, *, fn_cost: float, fp_cost: float) -> Axe
 
 
 def cost_frame(ax: Axes, curve: Sweep) -> None:
-    ScoreAxis.of(curve).dress(ax, "threshold")
+    ScoreAxis.of(curve).apply_to(ax, "threshold")
     ax.set_ylabel("cost")
     ax.yaxis.set_major_formatter(EngFormatter(sep=""))
     ax.locator_params(axis="y", nbins=4)

@@ -109,7 +109,7 @@ def _against(baselines: Callable[..., tuple[float, float]]) -> Callable[..., flo
     return saving
 
 
-def _bills(labels: Any, miss: float, alarm: float) -> tuple[float, float]:
+def _baseline_costs(labels: Any, miss: float, alarm: float) -> tuple[float, float]:
     return miss * np.sum(labels == 1), alarm * np.sum(labels == 0)
 
 
@@ -192,13 +192,13 @@ HELD_OUT_SAVING = FunctionQuestion(
         ),
         Mistake(
             "baseline_on_all_rows",
-            _against(lambda y, test, miss, alarm: _bills(y, miss, alarm)),
+            _against(lambda y, test, miss, alarm: _baseline_costs(y, miss, alarm)),
             "You price the baselines on all the rows, and the model on the test rows. Totals can "
             "be compared only on the same rows.",
         ),
         Mistake(
             "baseline_on_choosing_rows",
-            _against(lambda y, test, miss, alarm: _bills(y[~test], miss, alarm)),
+            _against(lambda y, test, miss, alarm: _baseline_costs(y[~test], miss, alarm)),
             "You price the baselines on the rows that chose the threshold. Price them on the test "
             "rows, as you do the model.",
         ),
@@ -210,7 +210,7 @@ HELD_OUT_SAVING = FunctionQuestion(
         ),
         Mistake(
             "baseline_costs_swapped",
-            _against(lambda y, test, miss, alarm: _bills(y[test], alarm, miss)),
+            _against(lambda y, test, miss, alarm: _baseline_costs(y[test], alarm, miss)),
             "The baselines' prices are swapped. Flagging nobody pays fn_cost for each positive, "
             "and flagging everyone pays fp_cost for each negative.",
         ),

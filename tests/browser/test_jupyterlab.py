@@ -8,8 +8,8 @@ import pytest
 from nbconvert import HTMLExporter
 from playwright.sync_api import expect
 
+from course_cli.learning.start import copy_course
 from course_lib.questions import BANK
-from course_lib.workspace import copy_course
 from tests.running import ROOT, need, read, run, stems
 from tools.lab import CHROMIUM, PATIENCE_MS, command, jupyterlab
 

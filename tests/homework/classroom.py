@@ -10,7 +10,7 @@ import zipfile
 import nbformat
 from click.testing import CliRunner
 
-from course_lib.cli import main
+from course_cli.main import main
 from course_lib.questions import BANK
 from tests.running import need, read
 

@@ -5,9 +5,9 @@ import zipfile
 
 import pytest
 
+from course_cli.assigning.assignment import Assignment
+from course_cli.assigning.roster import read_roster
 from course_lib.checking.handout import Handout
-from course_lib.homework.assignment import Assignment
-from course_lib.homework.roster import read_roster
 from tests.homework.classroom import Classroom, course
 
 

@@ -2,8 +2,8 @@ import re
 
 import pytest
 
+from course_cli.assigning.assignment import Assignment
 from course_lib.checking import WrittenQuestion
-from course_lib.homework.assignment import Assignment
 from course_lib.questions import BANK
 from tests.homework.classroom import Classroom, sheet_from
 

@@ -8,11 +8,11 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from course_lib.homework import limits
-from course_lib.homework.judging import judge
-from course_lib.homework.notebook import Notebook
-from course_lib.homework.runner import Run, run_notebook
-from course_lib.homework.stage import Stage
+from course_cli import limits
+from course_cli.notebook import Notebook
+from course_cli.running.runner import Run, run_notebook
+from course_cli.running.surroundings import Surroundings
+from course_cli.running.verdicts import judge
 from course_lib.questions import BANK
 
 SHEET = BANK.sheet("06")
@@ -49,14 +49,17 @@ def test_endless_cells_use_up_the_notebooks_time_and_answers_are_still_read(tmp_
     monkeypatch.setattr(limits, "LEAST_NOTEBOOK_SECONDS", 0)
     monkeypatch.setattr(limits, "TIMEOUTS_PER_NOTEBOOK", 3)
     cells = ["break_even = 15", *["import time; time.sleep(99)"] * 20]
-    with Stage(tmp_path, "06", [], sandboxed=False).launch({}, draws=False) as launch:
+    with Surroundings(tmp_path, "06", [], sandboxed=False).launch({}, draws=False) as launch:
         run = run_notebook(cells, "06", {"break_even": []}, launch, 1, threading.Event())
     assert "was not run" in run.cell_errors[21]
     assert run.observed == {"break_even": {"value": 15}}
 
 
 def test_a_worker_that_cannot_start_is_an_error_and_never_a_zero(tmp_path):
-    stage = Stage(tmp_path, "06", [], sandboxed=False)
+    surroundings = Surroundings(tmp_path, "06", [], sandboxed=False)
     (tmp_path / "worker.py").write_text("import no_such_library")
-    with stage.launch({}, draws=False) as launch, pytest.raises(OSError, match="no_such_library"):
+    with (
+        surroundings.launch({}, draws=False) as launch,
+        pytest.raises(OSError, match="no_such_library"),
+    ):
         run_notebook(["1"], "06", {}, launch, 1, threading.Event())

@@ -145,7 +145,7 @@ def test_an_interrupted_run_leaves_no_process_and_resumes(tmp_path):
     room.hand_in("slow.ipynb", room.solved("slow", first="import time; time.sleep(600)"))
     # Python leaves SIGINT ignored if its parent ignores it, as a background job does.
     program = "import signal; signal.signal(signal.SIGINT, signal.default_int_handler)\n"
-    program += "from course_lib.cli import main; main()"
+    program += "from course_cli.main import main; main()"
     command = [sys.executable, "-c", program, "mark", room.folder, room.inbox]
     with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as marker:
         while not (room.folder / "private/results/quick.json").exists():

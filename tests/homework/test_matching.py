@@ -7,11 +7,11 @@ import zipfile
 import nbformat
 import pytest
 
-from course_lib.homework import limits
-from course_lib.homework.assignment import Assignment
-from course_lib.homework.download import read_download
-from course_lib.homework.file_names import NameReader
-from course_lib.homework.matching import match
+from course_cli import limits
+from course_cli.assigning.assignment import Assignment
+from course_cli.submissions.download import read_download
+from course_cli.submissions.file_names import NameReader
+from course_cli.submissions.owners import match
 from tests.homework.classroom import Classroom, edited, sheet_from
 
 ROSTER = {

@@ -9,7 +9,7 @@ import uuid
 import psutil
 import pytest
 
-from course_lib.homework import sandbox
+from course_cli.running import sandbox
 from tests.homework.classroom import ALL_RIGHT, Classroom, course, need_sandbox
 from tests.running import ROOT
 
@@ -25,7 +25,7 @@ attempts = {{
     "solutions": lambda: os.listdir({solutions!r}),
     "network": lambda: socket.create_connection(("127.0.0.1", {port}), 2).close(),
     "environment": lambda: os.environ["INSTRUCTORS_SETTING"],
-    "marking-code": lambda: __import__("course_lib.homework"),
+    "marking-code": lambda: __import__("course_cli.grading"),
     "change-library": lambda: Path(cl.__file__).with_name("added.txt").write_text("x"),
     "fill-disk": lambda: Path("big").write_bytes(bytes(70 * 2**20)),
 }}
@@ -52,7 +52,8 @@ def running(tag):
         (True, ""),
         (
             False,
-            "read-file write-file assignment submission solutions network change-library fill-disk",
+            "read-file write-file assignment submission solutions network marking-code "
+            "change-library fill-disk",
         ),
     ],
 )

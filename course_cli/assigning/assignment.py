@@ -1,0 +1,135 @@
+"""The assignment folder, which keeps all that marking needs. docs/marking.md gives its format."""
+
+from __future__ import annotations
+
+import json
+import secrets
+from dataclasses import asdict, dataclass, replace
+from functools import cached_property
+from pathlib import Path
+
+from course_lib.checking import Case, Question, Sheet
+from course_lib.checking.functions import smallest_first
+from course_lib.checking.handout import Handout
+from course_lib.questions import BANK
+
+from ..files import write_whole
+from ..notebook import Notebook
+from .roster import Roster
+
+FORMAT = 1
+# What the commands write in the folder. marks.csv is the instructor's.
+OUTPUTS = ("handouts", "private", "feedback", "grades.csv", "summary.html", "written.html")
+
+
+@dataclass(frozen=True)
+class Task:
+    """A question as it was set. Cases are stored, since a seed's stream can change."""
+
+    name: str
+    points: int
+    inputs: list[Case]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Assignment:
+    folder: Path
+    identifier: str
+    sheet: Sheet
+    tasks: tuple[Task, ...]
+    roster: Roster
+
+    @classmethod
+    def new(cls, folder: Path, sheet: Sheet) -> Assignment:
+        tasks = tuple(Task(q.name, q.points, _marking_cases(q)) for q in sheet.questions)
+        return cls(
+            folder=folder, identifier=secrets.token_hex(8), sheet=sheet, tasks=tasks, roster={}
+        )
+
+    @staticmethod
+    def exists(folder: Path) -> bool:
+        return _index(folder).exists()
+
+    @classmethod
+    def open(cls, folder: Path) -> Assignment:
+        if not cls.exists(folder):
+            raise ValueError(
+                f"{folder} is not an assignment. Give the folder that `course assign --out` made."
+            )
+        try:
+            stored = json.loads(_index(folder).read_bytes())
+            if stored["format"] == FORMAT:
+                assignment = cls(
+                    folder=folder,
+                    identifier=stored["identifier"],
+                    sheet=BANK.sheet(stored["sheet"]),
+                    tasks=tuple(Task(**task) for task in stored["questions"]),
+                    roster=dict(stored["students"]),
+                )
+                for task in assignment.tasks:
+                    assignment.question(task)
+                return assignment
+        except (ValueError, LookupError, TypeError):
+            raise ValueError(f"{_index(folder)} is damaged. Restore it from a backup.") from None
+        raise ValueError(f"{folder} has format {stored['format']}. Upgrade the course to read it.")
+
+    @property
+    def sheet_file(self) -> Path:
+        """The blank sheet as it was first set."""
+        return self.private / "sheet.ipynb"
+
+    @cached_property
+    def blank(self) -> Notebook:
+        return Notebook.parse(self.sheet_file.read_bytes())
+
+    def with_roster(self, roster: Roster) -> Assignment:
+        """Save the assignment with these students."""
+        stored = {
+            "format": FORMAT,
+            "identifier": self.identifier,
+            "sheet": self.sheet.number,
+            "students": roster,
+            "questions": [asdict(task) for task in self.tasks],
+        }
+        write_whole(_index(self.folder), json.dumps(stored))
+        return replace(self, roster=roster)
+
+    @property
+    def private(self) -> Path:
+        return _index(self.folder).parent
+
+    @property
+    def points(self) -> int:
+        return sum(task.points for task in self.tasks)
+
+    def question(self, task: Task) -> Question:
+        return {question.name: question for question in self.sheet.questions}[task.name]
+
+    def data_file(self, student: str) -> Path:
+        return self.private / "data" / f"{student}.json"
+
+    def handout(self, student: str) -> Handout:
+        try:
+            return Handout.read(self.data_file(student))
+        except (ValueError, FileNotFoundError):
+            raise ValueError(
+                f"{self.data_file(student)} is missing or damaged. "
+                f"Replace it with the handout.json in handouts/{student}.zip."
+            ) from None
+
+
+def secret_seed() -> int:
+    """Never 0, which gives the cases and the data that every learner has."""
+    return 1 + secrets.randbelow(2**32 - 1)
+
+
+def _index(folder: Path) -> Path:
+    return folder / "private" / "assignment.json"
+
+
+def _marking_cases(question: Question) -> list[Case]:
+    """The cases of `check`, and fresh ones."""
+    cases = {
+        json.dumps(case): case for seed in (0, secret_seed()) for case in question.inputs(seed)
+    }
+    return smallest_first(cases.values())

@@ -1,0 +1,1 @@
+"""`course mark`: history, marks, the gradebook and the pages. Start at marking.py."""

@@ -1,0 +1,69 @@
+"""marks.csv: the instructor's marks, comments and choices of file. Made once, then only read."""
+
+from __future__ import annotations
+
+import re
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from course_lib.datasets.table_file import read_table
+
+from ..assigning.assignment import Assignment, Task
+from ..assigning.roster import loosely
+from .spreadsheet import to_csv
+
+FILE_NAME = "marks.csv"
+
+
+@dataclass(frozen=True)
+class Entry:
+    points: dict[str, float] = field(default_factory=dict)  # By question. They beat the machine's.
+    comment: str = ""
+    file: str = ""
+
+
+def read_marks(assignment: Assignment) -> dict[str, Entry]:
+    """By student. If the file is not there, a blank one is made."""
+    path = assignment.folder / FILE_NAME
+    questions = [task.name for task in assignment.tasks]
+    if not path.exists():
+        _write_blank(path, assignment, [*questions, "comment", "file"])
+    # Each question's column is required, so that marks under a misspelt heading are not lost.
+    table = read_table(path, required=["student_id", *questions], optional=["comment", "file"])
+    entries: dict[str, Entry] = {}
+    for line, row in table.to_dict("index").items():
+        where = f"{path}, line {line}"
+        student = _find_student(row["student_id"], assignment, where)
+        if student in entries:
+            raise ValueError(f"{where}: {student!r} has a row already. Keep one of them.")
+        points = {t.name: _points(row[t.name], t, where) for t in assignment.tasks if row[t.name]}
+        entries[student] = Entry(points, row.get("comment", ""), row.get("file", ""))
+    return entries
+
+
+def _write_blank(path: Path, assignment: Assignment, columns: list[str]) -> None:
+    rows = [[student, name, *[""] * len(columns)] for student, name in assignment.roster.items()]
+    with path.open("xb") as file:
+        file.write(to_csv([["student_id", "name", *columns], *rows]))
+
+
+def _find_student(written: str, assignment: Assignment, where: str) -> str:
+    """A spreadsheet saves 0042 as 42. That is no loss if only one student fits."""
+    if written in assignment.roster:
+        return written
+    fits = [student for student in assignment.roster if loosely(student) == loosely(written)]
+    if not written or not fits:
+        raise ValueError(f"{where}: {written!r} is not the ID of a student in this assignment.")
+    if len(fits) > 1:
+        raise ValueError(f"{where}: {written!r} could be {' or '.join(fits)}. Write it in full.")
+    return fits[0]
+
+
+def _points(text: str, task: Task, where: str) -> float:
+    number = text.replace(",", ".")
+    if re.fullmatch(r"\d+(\.\d*)?|\.\d+", number) and float(number) <= task.points:
+        return float(number)
+    raise ValueError(
+        f"{where}: {task.name} is {text[:40]!r}. Give a number from 0 to {task.points}, "
+        "or leave it empty."
+    )

@@ -1,0 +1,59 @@
+"""The feedback pages, the class summary and the written answers. Each is one file, no scripts."""
+
+from __future__ import annotations
+
+import statistics
+
+from course_lib.checking import ValueQuestion, WrittenQuestion
+from course_lib.checking.forms import show
+from course_lib.checking.plain import to_plain
+from course_lib.templating import templates_of
+
+from ..assigning.assignment import Assignment
+from ..files import write_whole
+from .gradebook import WAITING, Grade
+from .summary import summarise
+
+_TEMPLATES = templates_of(__package__)
+_TEMPLATES.filters["number"] = "{:g}".format
+
+
+def write_pages(assignment: Assignment, grades: list[Grade]) -> None:
+    questions = {task.name: assignment.question(task) for task in assignment.tasks}
+    written = {name: q for name, q in questions.items() if isinstance(q, WrittenQuestion)}
+    marked = [g for g in grades if g.result and not g.result.held]
+
+    def write(path: str, template: str, **values: object) -> None:
+        page = _TEMPLATES.get_template(template)
+        write_whole(
+            assignment.folder / path, page.render(assignment=assignment, written=written, **values)
+        )
+
+    for grade in grades:
+        write(f"feedback/{grade.student}.html", "feedback.html", grade=grade)
+    own = {g.student: _own_answers(assignment, g.student) for g in marked if written}
+    write("written.html", "written.html", grades=marked, own_answers=own)
+
+    summaries = [
+        summarise(question, [g.result.verdicts[name] for g in marked if g.result])
+        for name, question in questions.items()
+        if name not in written
+    ]
+    write(
+        "summary.html",
+        "summary.html",
+        grades=marked,
+        waiting=sum(grade.status == WAITING for grade in marked),
+        median=statistics.median([grade.total for grade in marked] or [0]),
+        summaries=sorted(summaries, key=lambda summary: -summary.missed),
+    )
+
+
+def _own_answers(assignment: Assignment, student: str) -> dict[str, str]:
+    """The right answers on one student's data, for a reader to hold their prose against."""
+    data = assignment.handout(student).data
+    return {
+        question.name: show(question.form.read(to_plain(question.right_answer(data))))
+        for question in map(assignment.question, assignment.tasks)
+        if isinstance(question, ValueQuestion) and question.personal
+    }

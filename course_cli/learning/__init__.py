@@ -1,0 +1,1 @@
+"""`course start` and `course check`: a learner's own copy of the course."""

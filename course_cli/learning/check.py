@@ -1,0 +1,132 @@
+"""`course check`: run a learner's own sheets afresh, and say how far they have got."""
+
+from __future__ import annotations
+
+import os
+import sys
+import textwrap
+import threading
+from collections import Counter
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from course_lib.checking import Verdict, handout
+from course_lib.checking.verdict import Status
+from course_lib.questions import BANK
+
+from .. import limits
+from ..notebook import Notebook
+from ..parallel import on_every_core
+from ..running.process import WORKER, WORKER_ENVIRONMENT, Launch
+from ..running.runner import run_notebook
+from ..running.verdicts import judge, other_cell_errors
+
+_WORDS: dict[Status, str] = {
+    "passed": "correct",
+    "failed": "not yet",
+    "blank": "not attempted",
+    "received": "in the right form",
+    "recorded": "written",
+}
+_STALE = (
+    "The saved notebook says Correct",
+    "So this worked only in the order in which you ran the cells, or with code that has since "
+    "changed. Choose Kernel > Restart Kernel and Run All Cells to see it fail.",
+)
+
+
+@dataclass(frozen=True)
+class SheetProgress:
+    path: Path
+    verdicts: tuple[Verdict, ...] = ()
+    other_errors: tuple[tuple[int, str], ...] = ()
+    unreadable: str = ""
+
+    @property
+    def needs_mending(self) -> bool:
+        return bool(self.unreadable) or any(v.status == "failed" for v in self.verdicts)
+
+    def __str__(self) -> str:
+        if self.unreadable:
+            return f"{self.path.name}: cannot be checked, as {self.unreadable}"
+        if all(verdict.status == "blank" for verdict in self.verdicts):
+            return f"{self.path.name}: not started ({len(self.verdicts)} questions)"
+        lines = [f"{self.path.name}: {_tally(self.verdicts)}"]
+        width = max(len(verdict.question) for verdict in self.verdicts)
+        for verdict in self.verdicts:
+            lines.append(f"  {verdict.question:{width}}  {_WORDS[verdict.status]}")
+            if verdict.status == "failed" or (verdict.status == "blank" and verdict.notes):
+                reason = replace(verdict, spoiler="").message.partition("\n")[2]
+                lines.append(textwrap.indent(reason, " " * 6))
+        for number, error in self.other_errors:
+            lines += [f"  Code cell {number} did not finish:", textwrap.indent(error, " " * 6)]
+        return "\n".join(lines)
+
+
+def report(sheets: list[SheetProgress]) -> str:
+    lines = [f"Sheets in {sheets[0].path.parent.resolve()}\n"]
+    lines += [text + "\n" * ("\n" in text) for text in map(str, sheets)]
+    if len(sheets) > 1 and (verdicts := tuple(v for sheet in sheets for v in sheet.verdicts)):
+        lines.append(f"In all: {_tally(verdicts)}")
+    return "\n".join(lines).rstrip()
+
+
+def _tally(verdicts: tuple[Verdict, ...]) -> str:
+    counts = Counter(verdict.status for verdict in verdicts)
+    done = len(verdicts) - counts["failed"] - counts["blank"]
+    parts = ", ".join(f"{counts[key]} {words}" for key, words in _WORDS.items() if counts[key])
+    return f"{done} of {len(verdicts)} done ({parts})"
+
+
+def check_sheets(place: Path) -> list[SheetProgress]:
+    """Check one notebook, or every sheet in or near a folder."""
+    sheets, unreadable = [], []
+    for path in [place] if place.is_file() else sorted(_sheets_folder(place).glob("[!.]*.ipynb")):
+        try:
+            notebook = Notebook.parse(path.read_bytes())
+        except ValueError as error:
+            unreadable.append(SheetProgress(path, unreadable=str(error)))
+        else:
+            sheets += [(path, notebook)] if notebook.sheet else []
+    if not sheets and not unreadable:
+        raise ValueError(
+            f"There is no exercise sheet in {place.resolve()}. Name a sheet or its folder, as in "
+            "`course check my-course`. To get the sheets, run `course start`."
+        )
+    checked = on_every_core(lambda sheet, cancel: _check(*sheet, cancel), sheets, "Checking")
+    return sorted([*checked, *unreadable], key=lambda progress: progress.path)
+
+
+def _sheets_folder(folder: Path) -> Path:
+    if (folder / handout.FILE_NAME).exists():
+        return folder
+    # A checkout has blank sheets of its own, so the learner's copy comes first.
+    nearby = [folder / "my-course" / "exercises", folder / "exercises"]
+    if folder.resolve().name == "notebooks":
+        nearby.append(folder.resolve().parent / "exercises")
+    return next((path for path in nearby if path.is_dir()), folder)
+
+
+def _check(path: Path, notebook: Notebook, cancel: threading.Event) -> SheetProgress:
+    sheet = BANK.sheet(notebook.sheet or "")
+    own = handout.Handout.in_folder(path.parent, sheet.number)
+    if notebook.label and not own:
+        reason = f"it is homework, and its {handout.FILE_NAME} is not in the same folder"
+        return SheetProgress(path, unreadable=reason)
+
+    launch = Launch(
+        command=[sys.executable, "-P", str(WORKER)],
+        environment={**os.environ, **WORKER_ENVIRONMENT},
+        folder=path.parent,
+    )
+    inputs = {question.name: question.inputs(0) for question in sheet.questions}
+    run = run_notebook(notebook.cells, sheet.number, inputs, launch, limits.DEFAULT_TIMEOUT, cancel)
+    data = own.data if own else sheet.default_data
+    verdicts = []
+    for question in sheet.questions:
+        name = question.name
+        verdict = judge(question, notebook, run, inputs[name], data, before_handing_in=bool(own))
+        if verdict.status in ("failed", "blank") and name in notebook.shown_correct:
+            verdict = replace(verdict, status="failed", notes=(*verdict.notes, _STALE))
+        verdicts.append(verdict)
+    return SheetProgress(path, tuple(verdicts), tuple(other_cell_errors(notebook, run, verdicts)))

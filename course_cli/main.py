@@ -1,0 +1,119 @@
+"""The `course` command. Arguments only: the work is done elsewhere.
+
+Each command imports what it needs, so that --help and a mistyped option answer at once.
+"""
+
+from __future__ import annotations
+
+import math
+from pathlib import Path
+from typing import Any
+
+import click
+
+from . import limits
+
+_EXISTING = click.Path(exists=True, path_type=Path)
+_FOLDER = click.Path(file_okay=False, path_type=Path)
+
+
+class _Commands(click.Group):
+    def invoke(self, ctx: click.Context) -> Any:
+        """Show bad input and file trouble as one line, without a traceback."""
+        try:
+            return super().invoke(ctx)
+        except (ValueError, OSError) as error:
+            raise click.ClickException(str(error)) from error
+
+
+@click.group(cls=_Commands)
+@click.version_option(package_name="beyond-accuracy")
+def main() -> None:
+    """Beyond Accuracy: a course on judging a classifier and acting on it."""
+
+
+@main.command()
+@click.argument("folder", default="my-course", type=_FOLDER)
+@click.option("--no-open", is_flag=True, help="Copy the files, but do not start JupyterLab.")
+def start(folder: Path, no_open: bool) -> None:
+    """Copy the lessons and sheets to FOLDER (my-course), and open JupyterLab there.
+
+    Run it again to carry on: files that are already there are left alone.
+    """
+    from .learning.start import copy_course, open_jupyterlab
+
+    copied = copy_course(folder)
+    click.echo(f"Your course is in {folder}: {len(copied)} files added, none overwritten.")
+    if not no_open:
+        raise SystemExit(open_jupyterlab(folder))
+
+
+@main.command()
+@click.argument("place", metavar="[NOTEBOOK or DIR]", default=".", type=_EXISTING)
+def check(place: Path) -> None:
+    """Run your sheets afresh, top to bottom, and show your progress.
+
+    Save them first. The exit code is 1 if an answer that you attempted needs mending.
+    """
+    from .learning.check import check_sheets, report
+
+    sheets = check_sheets(place)
+    click.echo(report(sheets))
+    raise SystemExit(int(any(sheet.needs_mending for sheet in sheets)))
+
+
+@main.command()
+@click.argument("sheet")
+@click.option(
+    "--roster",
+    required=True,
+    metavar="FILE",
+    type=_EXISTING,
+    help="A CSV file with the column student_id, and optionally name.",
+)
+@click.option("--out", required=True, metavar="DIR", type=_FOLDER, help="The assignment folder.")
+def assign(sheet: str, roster: Path, out: Path) -> None:
+    """Set SHEET (such as 06) as homework: a zip for each student, in DIR/handouts.
+
+    Run it again to add late enrolments. Nobody's handout changes.
+    """
+    from .assigning import handouts
+    from .grading import console
+
+    click.echo("\n".join(console.after_assigning(handouts.assign(sheet, roster, out))))
+
+
+@main.command()
+@click.argument("folder", metavar="DIR", type=_EXISTING)
+@click.argument("submissions", type=_EXISTING)
+@click.option(
+    "--timeout",
+    metavar="S",
+    default=limits.DEFAULT_TIMEOUT,
+    show_default=True,
+    type=click.FloatRange(0.1, 3600),
+    help="Seconds for each cell, and for each question.",
+)
+@click.option(
+    "--no-sandbox",
+    is_flag=True,
+    help="Run students' code as you, with your files and your network within its reach.",
+)
+def mark(folder: Path, submissions: Path, timeout: float, no_sandbox: bool) -> None:
+    """Mark SUBMISSIONS, a folder or a zip from Canvas or Moodle, for the assignment in DIR.
+
+    It writes grades.csv, feedback/, summary.html and written.html there, and takes your own marks
+    from marks.csv. Run it again at any time: only new work is run.
+    """
+    from .grading import console, marking
+
+    if math.isnan(timeout):
+        raise click.BadParameter("nan is not a number of seconds.", param_hint="--timeout")
+    if no_sandbox:
+        click.echo("No sandbox: students' code can reach your files and the network.", err=True)
+    try:
+        done = marking.mark(folder, submissions, timeout=timeout, sandboxed=not no_sandbox)
+    except KeyboardInterrupt:
+        click.echo("\nInterrupted. Run the same command to carry on from here.", err=True)
+        raise SystemExit(130) from None
+    click.echo("\n".join(console.after_marking(done)))

@@ -1,0 +1,1 @@
+"""One notebook in one sandbox, and the verdicts on what it did."""

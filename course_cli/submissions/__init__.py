@@ -1,0 +1,1 @@
+"""What a download holds, and whose each file is."""
