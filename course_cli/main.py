@@ -7,11 +7,14 @@ from __future__ import annotations
 
 import math
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
 
 from . import limits
+
+if TYPE_CHECKING:
+    from course_lib.checking import QuestionBank
 
 _EXISTING = click.Path(exists=True, path_type=Path)
 _FOLDER = click.Path(file_okay=False, path_type=Path)
@@ -24,6 +27,13 @@ class _Commands(click.Group):
             return super().invoke(ctx)
         except (ValueError, OSError) as error:
             raise click.ClickException(str(error)) from error
+
+
+def _questions() -> QuestionBank:
+    """The one place where the command reaches for the course's own questions."""
+    from course_lib.questions import BANK
+
+    return BANK
 
 
 @click.group(cls=_Commands)
@@ -57,7 +67,7 @@ def check(place: Path) -> None:
     """
     from .learning.check import check_sheets, report
 
-    sheets = check_sheets(place)
+    sheets = check_sheets(_questions(), place)
     click.echo(report(sheets))
     raise SystemExit(int(any(sheet.needs_mending for sheet in sheets)))
 
@@ -80,7 +90,9 @@ def assign(sheet: str, roster: Path, out: Path) -> None:
     from .assigning import handouts
     from .grading import console
 
-    click.echo("\n".join(console.after_assigning(handouts.assign(sheet, roster, out))))
+    click.echo(
+        "\n".join(console.after_assigning(handouts.assign(_questions(), sheet, roster, out)))
+    )
 
 
 @main.command()
@@ -112,7 +124,9 @@ def mark(folder: Path, submissions: Path, timeout: float, no_sandbox: bool) -> N
     if no_sandbox:
         click.echo("No sandbox: students' code can reach your files and the network.", err=True)
     try:
-        done = marking.mark(folder, submissions, timeout=timeout, sandboxed=not no_sandbox)
+        done = marking.mark(
+            _questions(), folder, submissions, timeout=timeout, sandboxed=not no_sandbox
+        )
     except KeyboardInterrupt:
         click.echo("\nInterrupted. Run the same command to carry on from here.", err=True)
         raise SystemExit(130) from None

@@ -8,7 +8,7 @@ from functools import cached_property
 
 import nbformat
 
-from course_lib.questions import BANK
+from course_lib.checking import QuestionBank
 
 from . import limits
 
@@ -47,8 +47,7 @@ class Notebook:
         correct = frozenset(re.findall(r"^Correct: (\w+)", shown, re.MULTILINE))
         return cls(cells, prose, label, correct)
 
-    @property
-    def sheet(self) -> str | None:
+    def sheet(self, bank: QuestionBank) -> str | None:
         """The number of the sheet that this is a copy of, whatever the file is called."""
         if "sheet" in self.label:
             return self.label["sheet"]
@@ -59,7 +58,7 @@ class Notebook:
         for names in (checked, _names_set_in(code)):
             votes = {
                 number: sum(question.name in names for question in sheet.questions)
-                for number, sheet in BANK.sheets.items()
+                for number, sheet in bank.sheets.items()
             }
             if any(votes.values()):
                 return max(votes, key=votes.__getitem__)

@@ -166,7 +166,7 @@ def with_course(folder: Path, students: dict[str, Mistakes]) -> Cost:
 
     cost = measure(PROGRAMS / "course", "mark", "homework", "submissions.zip", folder=folder)
     grades = read_csv(folder / "homework" / "grades.csv")
-    assignment = Assignment.open(folder / "homework")
+    assignment = Assignment.open(folder / "homework", BANK)
     for student, mistakes in students.items():
         result = Result.load(assignment, student)
         for name, mistake in mistakes.items():

@@ -4,14 +4,13 @@ from __future__ import annotations
 
 import json
 import secrets
-from dataclasses import asdict, dataclass, replace
+from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 
-from course_lib.checking import Case, Question, Sheet
+from course_lib.checking import Case, Question, QuestionBank, Sheet
 from course_lib.checking.functions import smallest_first
 from course_lib.checking.handout import Handout
-from course_lib.questions import BANK
 
 from ..files import write_whole
 from ..notebook import Notebook
@@ -26,24 +25,36 @@ OUTPUTS = ("handouts", "private", "feedback", "grades.csv", "summary.html", "wri
 class Task:
     """A question as it was set. Cases are stored, since a seed's stream can change."""
 
-    name: str
+    question: Question
     points: int
     inputs: list[Case]
+
+    @property
+    def name(self) -> str:
+        return self.question.name
 
 
 @dataclass(frozen=True, kw_only=True)
 class Assignment:
+    """A list of tasks for a class. `sheet` draws the students' data, and names the handouts."""
+
     folder: Path
     identifier: str
     sheet: Sheet
     tasks: tuple[Task, ...]
     roster: Roster
+    bank: QuestionBank  # Where the questions came from, to tell another sheet from this one.
 
     @classmethod
-    def new(cls, folder: Path, sheet: Sheet) -> Assignment:
-        tasks = tuple(Task(q.name, q.points, _marking_cases(q)) for q in sheet.questions)
+    def new(cls, folder: Path, bank: QuestionBank, sheet: Sheet) -> Assignment:
+        tasks = tuple(Task(q, q.points, _marking_cases(q)) for q in sheet.questions)
         return cls(
-            folder=folder, identifier=secrets.token_hex(8), sheet=sheet, tasks=tasks, roster={}
+            folder=folder,
+            identifier=secrets.token_hex(8),
+            sheet=sheet,
+            tasks=tasks,
+            roster={},
+            bank=bank,
         )
 
     @staticmethod
@@ -51,7 +62,7 @@ class Assignment:
         return _index(folder).exists()
 
     @classmethod
-    def open(cls, folder: Path) -> Assignment:
+    def open(cls, folder: Path, bank: QuestionBank) -> Assignment:
         if not cls.exists(folder):
             raise ValueError(
                 f"{folder} is not an assignment. Give the folder that `course assign --out` made."
@@ -59,16 +70,19 @@ class Assignment:
         try:
             stored = json.loads(_index(folder).read_bytes())
             if stored["format"] == FORMAT:
-                assignment = cls(
+                sheet = bank.sheet(stored["sheet"])
+                questions = {question.name: question for question in sheet.questions}
+                return cls(
                     folder=folder,
                     identifier=stored["identifier"],
-                    sheet=BANK.sheet(stored["sheet"]),
-                    tasks=tuple(Task(**task) for task in stored["questions"]),
+                    sheet=sheet,
+                    tasks=tuple(
+                        Task(questions[t["name"]], t["points"], t["inputs"])
+                        for t in stored["questions"]
+                    ),
                     roster=dict(stored["students"]),
+                    bank=bank,
                 )
-                for task in assignment.tasks:
-                    assignment.question(task)
-                return assignment
         except (ValueError, LookupError, TypeError):
             raise ValueError(f"{_index(folder)} is damaged. Restore it from a backup.") from None
         raise ValueError(f"{folder} has format {stored['format']}. Upgrade the course to read it.")
@@ -89,7 +103,9 @@ class Assignment:
             "identifier": self.identifier,
             "sheet": self.sheet.number,
             "students": roster,
-            "questions": [asdict(task) for task in self.tasks],
+            "questions": [
+                {"name": t.name, "points": t.points, "inputs": t.inputs} for t in self.tasks
+            ],
         }
         write_whole(_index(self.folder), json.dumps(stored))
         return replace(self, roster=roster)
@@ -101,9 +117,6 @@ class Assignment:
     @property
     def points(self) -> int:
         return sum(task.points for task in self.tasks)
-
-    def question(self, task: Task) -> Question:
-        return {question.name: question for question in self.sheet.questions}[task.name]
 
     def data_file(self, student: str) -> Path:
         return self.private / "data" / f"{student}.json"

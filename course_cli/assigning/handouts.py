@@ -11,8 +11,7 @@ from pathlib import Path
 
 import nbformat
 
-from course_lib.checking import Sheet, handout
-from course_lib.questions import BANK
+from course_lib.checking import QuestionBank, Sheet, handout
 
 from ..files import write_whole
 from ..library import content_folder, library_files
@@ -41,10 +40,10 @@ class Enrolment:
     not_listed: list[str]  # Enrolled earlier, and kept although this roster lacks them.
 
 
-def assign(sheet_name: str, roster_file: Path, folder: Path) -> Enrolment:
+def assign(bank: QuestionBank, sheet_name: str, roster_file: Path, folder: Path) -> Enrolment:
     """Set a sheet, or add late enrolments. A handout that exists is never touched."""
-    sheet, roster = BANK.sheet(sheet_name), read_roster(roster_file)
-    assignment = _open_or_begin(folder, sheet)
+    sheet, roster = bank.sheet(sheet_name), read_roster(roster_file)
+    assignment = _open_or_begin(folder, bank, sheet)
     added = [student for student in roster if student not in assignment.roster]
     not_listed = [student for student in assignment.roster if student not in roster]
     _refuse_respelt_ids(added, not_listed)
@@ -75,12 +74,12 @@ def assign(sheet_name: str, roster_file: Path, folder: Path) -> Enrolment:
     return Enrolment(assignment, added, not_listed)
 
 
-def _open_or_begin(folder: Path, sheet: Sheet) -> Assignment:
+def _open_or_begin(folder: Path, bank: QuestionBank, sheet: Sheet) -> Assignment:
     if not Assignment.exists(folder):
         if taken := [name for name in OUTPUTS if (folder / name).exists()]:
             raise ValueError(f"{folder} has a {taken[0]} of its own. Choose another --out.")
-        return Assignment.new(folder, sheet).with_roster({})
-    assignment = Assignment.open(folder)
+        return Assignment.new(folder, bank, sheet).with_roster({})
+    assignment = Assignment.open(folder, bank)
     if assignment.sheet is not sheet:
         raise ValueError(
             f"{folder} is the assignment for sheet {assignment.sheet.number}. "

@@ -9,7 +9,12 @@ import threading
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from course_lib.checking import Question, ValueQuestion, Verdict, WrittenQuestion, handout
+from course_lib.checking import (
+    Question,
+    QuestionBank,
+    Verdict,
+    handout,
+)
 from course_lib.checking.plain import MOST_CHARACTERS
 
 from ..assigning.assignment import OUTPUTS, Assignment
@@ -41,9 +46,11 @@ class Marking:
     entries: dict[str, Entry]
 
 
-def mark(folder: Path, submissions: Path, *, timeout: float, sandboxed: bool) -> Marking:
+def mark(
+    bank: QuestionBank, folder: Path, submissions: Path, *, timeout: float, sandboxed: bool
+) -> Marking:
     """Mark what is new. A student with no file in this download keeps their earlier result."""
-    assignment = Assignment.open(folder)
+    assignment = Assignment.open(folder, bank)
     if sandboxed:
         sandbox.require_sandbox()
     entries = read_marks(assignment)
@@ -124,9 +131,9 @@ def _mark_notebook(
         run = run_notebook(notebook.cells, own.sheet, inputs, launch, timeout, cancel)
     verdicts, writing = {}, {}
     for task in assignment.tasks:
-        question = assignment.question(task)
+        question = task.question
         verdict = judge(question, notebook, run, task.inputs, own.data)
-        if isinstance(question, ValueQuestion) and question.personal and verdict.status == "failed":
+        if question.personal and verdict.status == "failed":
             usual = assignment.sheet.default_data
             if judge(question, notebook, run, task.inputs, usual).passed:
                 verdict = replace(verdict, mistake="course_data", advice=_COURSE_DATA)
@@ -145,7 +152,7 @@ def _writing(
     question: Question, verdict: Verdict, notebook: Notebook, run: Run, assignment: Assignment
 ) -> str:
     """The student's words. If they are not in the variable, the cells where they may be."""
-    if not isinstance(question, WrittenQuestion):
+    if not question.by_hand:
         return ""
     if verdict.status == "recorded":
         return question.text(run.observed[question.name])

@@ -4,9 +4,6 @@ from __future__ import annotations
 
 import statistics
 
-from course_lib.checking import ValueQuestion, WrittenQuestion
-from course_lib.checking.forms import show
-from course_lib.checking.plain import to_plain
 from course_lib.templating import templates_of
 
 from ..assigning.assignment import Assignment
@@ -19,8 +16,8 @@ _TEMPLATES.filters["number"] = "{:g}".format
 
 
 def write_pages(assignment: Assignment, grades: list[Grade]) -> None:
-    questions = {task.name: assignment.question(task) for task in assignment.tasks}
-    written = {name: q for name, q in questions.items() if isinstance(q, WrittenQuestion)}
+    questions = {task.name: task.question for task in assignment.tasks}
+    written = {name: q for name, q in questions.items() if q.by_hand}
     marked = [g for g in grades if g.result and not g.result.held]
 
     def write(path: str, template: str, **values: object) -> None:
@@ -52,8 +49,4 @@ def write_pages(assignment: Assignment, grades: list[Grade]) -> None:
 def _own_answers(assignment: Assignment, student: str) -> dict[str, str]:
     """The right answers on one student's data, for a reader to hold their prose against."""
     data = assignment.handout(student).data
-    return {
-        question.name: show(question.form.read(to_plain(question.right_answer(data))))
-        for question in map(assignment.question, assignment.tasks)
-        if isinstance(question, ValueQuestion) and question.personal
-    }
+    return {t.name: t.question.shown_answer(data) for t in assignment.tasks if t.question.personal}

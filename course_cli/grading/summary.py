@@ -5,15 +5,7 @@ from __future__ import annotations
 from collections import Counter
 from dataclasses import dataclass
 
-from course_lib.checking import (
-    ChoiceQuestion,
-    ConditionQuestion,
-    FunctionQuestion,
-    PlotQuestion,
-    Question,
-    ValueQuestion,
-    Verdict,
-)
+from course_lib.checking import Question, Verdict
 
 # A verdict's own advice can quote the student, so the summary has its own words for these.
 _SLIPS = {
@@ -51,7 +43,7 @@ class QuestionSummary:
 
 def summarise(question: Question, verdicts: list[Verdict]) -> QuestionSummary:
     statuses = Counter(verdict.status for verdict in verdicts)
-    known = {**_SLIPS, **_explanations(question)}
+    known = {**_SLIPS, **question.explanations}
     mistakes = Counter(
         (v.mistake, known[v.mistake]) if v.mistake in known else _UNKNOWN
         for v in verdicts
@@ -61,13 +53,3 @@ def summarise(question: Question, verdicts: list[Verdict]) -> QuestionSummary:
     return QuestionSummary(
         question.name, statuses["passed"], statuses["failed"], statuses["blank"], counted
     )
-
-
-def _explanations(question: Question) -> dict[str, str]:
-    if isinstance(question, ChoiceQuestion):
-        return {option.mistake: option.explanation for option in question.options}
-    if isinstance(question, ConditionQuestion):
-        return {flaw.name: flaw.explanation for flaw in question.flaws}
-    if isinstance(question, FunctionQuestion | ValueQuestion | PlotQuestion):
-        return {mistake.name: mistake.explanation for mistake in question.mistakes}
-    return {}

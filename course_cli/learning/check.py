@@ -10,9 +10,8 @@ from collections import Counter
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from course_lib.checking import Verdict, handout
+from course_lib.checking import QuestionBank, Sheet, Verdict, handout
 from course_lib.checking.verdict import Status
-from course_lib.questions import BANK
 
 from .. import limits
 from ..notebook import Notebook
@@ -78,7 +77,7 @@ def _tally(verdicts: tuple[Verdict, ...]) -> str:
     return f"{done} of {len(verdicts)} done ({parts})"
 
 
-def check_sheets(place: Path) -> list[SheetProgress]:
+def check_sheets(bank: QuestionBank, place: Path) -> list[SheetProgress]:
     """Check one notebook, or every sheet in or near a folder."""
     sheets, unreadable = [], []
     for path in [place] if place.is_file() else sorted(_sheets_folder(place).glob("[!.]*.ipynb")):
@@ -87,7 +86,8 @@ def check_sheets(place: Path) -> list[SheetProgress]:
         except ValueError as error:
             unreadable.append(SheetProgress(path, unreadable=str(error)))
         else:
-            sheets += [(path, notebook)] if notebook.sheet else []
+            if number := notebook.sheet(bank):
+                sheets.append((path, notebook, bank.sheet(number)))
     if not sheets and not unreadable:
         raise ValueError(
             f"There is no exercise sheet in {place.resolve()}. Name a sheet or its folder, as in "
@@ -107,8 +107,7 @@ def _sheets_folder(folder: Path) -> Path:
     return next((path for path in nearby if path.is_dir()), folder)
 
 
-def _check(path: Path, notebook: Notebook, cancel: threading.Event) -> SheetProgress:
-    sheet = BANK.sheet(notebook.sheet or "")
+def _check(path: Path, notebook: Notebook, sheet: Sheet, cancel: threading.Event) -> SheetProgress:
     own = handout.Handout.in_folder(path.parent, sheet.number)
     if notebook.label and not own:
         reason = f"it is homework, and its {handout.FILE_NAME} is not in the same folder"

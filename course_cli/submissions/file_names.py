@@ -8,8 +8,7 @@ from __future__ import annotations
 
 import re
 from collections import defaultdict
-
-from course_lib.questions import BANK
+from collections.abc import Sequence
 
 from ..assigning.roster import Roster, folded
 
@@ -23,8 +22,8 @@ _SHORTEST_ID_AMONG_WORDS = 4
 
 
 class NameReader:
-    def __init__(self, roster: Roster) -> None:
-        self._roster = roster
+    def __init__(self, roster: Roster, stems: Sequence[str]) -> None:
+        self._roster, self._stems = roster, stems
         self._by_id = {folded(student): student for student in roster}
         self._by_name: dict[str, set[str]] = defaultdict(set)
         for student, name in roster.items():
@@ -60,7 +59,7 @@ class NameReader:
 
     def _exactly(self, name: str) -> list[str]:
         whole = _ENDING.sub("", folded(name))
-        prefixes = ("", *(f"{sheet.stem}_" for sheet in BANK.sheets.values()))
+        prefixes = ("", *(f"{stem}_" for stem in self._stems))
         for spelling in (folded(name), whole, _COPY.sub("", whole)):
             for prefix in prefixes:
                 if student := self._by_id.get(spelling.removeprefix(prefix)):
@@ -69,8 +68,8 @@ class NameReader:
 
     def _among_words(self, name: str) -> list[str]:
         text = _ENDING.sub("", folded(name))
-        for sheet in BANK.sheets.values():
-            text = text.replace(sheet.stem, " ")
+        for stem in self._stems:
+            text = text.replace(stem, " ")
         found = [
             key
             for key in self._by_id

@@ -31,7 +31,7 @@ class Matches:
 def match(uploads: list[Upload], assignment: Assignment, chosen: Mapping[str, str]) -> Matches:
     """`chosen` has the instructor's own choice of file, for some students."""
     matches = Matches()
-    reader = NameReader(assignment.roster)
+    reader = NameReader(assignment.roster, [s.stem for s in assignment.bank.sheets.values()])
     good: dict[str, list[tuple[str, Notebook]]] = defaultdict(list)
     faulty: dict[str, list[Held]] = defaultdict(list)
     for upload in uploads:
@@ -102,7 +102,7 @@ def _attribute(
 
 
 def _wrong_sheet(notebook: Notebook, assignment: Assignment) -> Held | None:
-    found, wanted = notebook.sheet, assignment.sheet.number
+    found, wanted = notebook.sheet(assignment.bank), assignment.sheet.number
     if found != wanted:
         what = f"sheet {found}" if found else "no exercise sheet"
         return Held("wrong sheet", f"it is {what}, and the homework is sheet {wanted}")

@@ -10,7 +10,6 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from .choices import ChoiceQuestion
 from .handout import Handout
 from .prediction import Prediction
 from .question import Data, Question
@@ -64,10 +63,11 @@ class QuestionBank:
 
     def ask(self, name: str) -> Prediction:
         """Put one of a lesson's predictions to the reader."""
-        sheet, question = self._find(name)
-        if not isinstance(question, ChoiceQuestion) or question not in sheet.predictions:
-            raise ValueError(f'{name} is a question on a sheet. Use check("{name}", answer).')
-        return Prediction(question)
+        sheet, _ = self._find(name)
+        for question in sheet.predictions:
+            if question.name == name:
+                return Prediction(question)
+        raise ValueError(f'{name} is a question on a sheet. Use check("{name}", answer).')
 
     def my_data(self, sheet: str | int, *, homework: bool = False) -> Data:
         """Your own data set for a sheet: your handout's or, unless it is homework, the course's."""

@@ -33,6 +33,10 @@ class ChoiceQuestion(Question):
     def withheld(self) -> bool:
         return True
 
+    @property
+    def explanations(self) -> dict[str, str]:
+        return {option.mistake: option.explanation for option in self.options}
+
     def right_answer(self, data: Data) -> Any:
         return next(option.answer for option in self.options if option.right)
 

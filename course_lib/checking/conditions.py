@@ -38,6 +38,10 @@ class ConditionQuestion(Question):
     def withheld(self) -> bool:
         return self.is_choice
 
+    @property
+    def explanations(self) -> dict[str, str]:
+        return {flaw.name: flaw.explanation for flaw in self.flaws}
+
     def right_answer(self, data: Data) -> Any:
         return self.example
 

@@ -58,6 +58,10 @@ class FunctionQuestion(Question):
             return {"blank": True}
         return {"calls": calls}
 
+    @property
+    def explanations(self) -> dict[str, str]:
+        return {mistake.name: mistake.explanation for mistake in self.mistakes}
+
     def right_answer(self, data: Data) -> Any:
         return self.solution
 

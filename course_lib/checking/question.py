@@ -44,6 +44,7 @@ class Question(ABC):
     hints: tuple[str, ...] = ()
     points: int = 1
     takeaway: str = ""  # Said once the answer is right.
+    personal: bool = False  # The right answer depends on the learner's data.
 
     def inputs(self, seed: int) -> list[Case]:
         return []
@@ -79,6 +80,24 @@ class Question(ABC):
     def withheld(self) -> bool:
         """Whether feedback on homework would let a student find the answer by trying."""
         return False
+
+    @property
+    def by_hand(self) -> bool:
+        """Whether a person must read the answer."""
+        return False
+
+    @property
+    def explanations(self) -> dict[str, str]:
+        """The words for each known mistake, by its name."""
+        return {}
+
+    def text(self, observed: Observation) -> str:
+        """What a person is to read, if the answer is marked by hand."""
+        return ""
+
+    def shown_answer(self, data: Data) -> str:
+        """The right answer on one line, if it is a value."""
+        return ""
 
     @abstractmethod
     def right_answer(self, data: Data) -> Any:

@@ -12,7 +12,6 @@ from .calling import as_arguments
 from .choices import ChoiceQuestion
 from .plain import to_plain
 from .question import Data, Question
-from .values import ValueQuestion
 
 _MOST_DRAWS = 2000
 
@@ -47,6 +46,6 @@ class Sheet:
         return all(
             question.check(answer, data).mistake == mistake
             for question in self.questions
-            if isinstance(question, ValueQuestion) and question.personal
+            if question.personal
             for mistake, answer in question.wrong_answers(data).items()
         )

@@ -23,7 +23,6 @@ class ValueQuestion(Question):
     solution: Callable[[Data], Any]
     mistakes: tuple[Mistake, ...]
     form: Form = Number()
-    personal: bool = False  # The right answer depends on the learner's data.
     digits: int = 2  # The fewest significant digits that a rounded answer must keep.
     on_paper: bool = False  # Its steps may well be rounded too, so it is given a little slack.
     accepts: Callable[[Any, Data], bool] | None = None  # Where several answers are right.
@@ -32,8 +31,15 @@ class ValueQuestion(Question):
     def withheld(self) -> bool:
         return self.personal or not isinstance(self.form, Number | forms.Record | forms.Array)
 
+    @property
+    def explanations(self) -> dict[str, str]:
+        return {mistake.name: mistake.explanation for mistake in self.mistakes}
+
     def right_answer(self, data: Data) -> Any:
         return self.solution(data)
+
+    def shown_answer(self, data: Data) -> str:
+        return show(self.form.read(to_plain(self.solution(data))))
 
     def wrong_answers(self, data: Data) -> dict[str, Any]:
         return {mistake.name: mistake.wrong(data) for mistake in self.mistakes}
@@ -82,6 +88,10 @@ class PlotQuestion(Question):
     mistakes: tuple[Mistake, ...]
     x: str
     y: str
+
+    @property
+    def explanations(self) -> dict[str, str]:
+        return {mistake.name: mistake.explanation for mistake in self.mistakes}
 
     def right_answer(self, data: Data) -> Any:
         return self._drawn(*self.solution(data))

@@ -20,6 +20,10 @@ class WrittenQuestion(Question):
     rubric: tuple[str, ...]
     model_answers: tuple[str, ...]
 
+    @property
+    def by_hand(self) -> bool:
+        return True
+
     def right_answer(self, data: Data) -> Any:
         return self.model_answers[0]
 

@@ -10,6 +10,7 @@ import zipfile
 import nbformat
 from click.testing import CliRunner
 
+from course_cli.assigning.assignment import Assignment
 from course_cli.main import main
 from course_lib.questions import BANK
 from tests.running import need, read
@@ -64,6 +65,10 @@ class Classroom:
         with (roster := self.root / "roster.csv").open("w", newline="", encoding="utf-8") as file:
             csv.writer(file).writerows([("student_id", "name"), *names.items()])
         return course("assign", self.sheet, "--roster", roster, "--out", self.folder)
+
+    @property
+    def assignment(self):
+        return Assignment.open(self.folder, BANK)
 
     def unpack(self, student):
         """The notebook's path in an unpacked handout."""

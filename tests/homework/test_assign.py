@@ -5,7 +5,6 @@ import zipfile
 
 import pytest
 
-from course_cli.assigning.assignment import Assignment
 from course_cli.assigning.roster import read_roster
 from course_lib.checking.handout import Handout
 from tests.homework.classroom import Classroom, course
@@ -59,21 +58,21 @@ def test_a_handout_runs_without_the_course_or_its_other_dependencies(tmp_path):
 
 
 def test_marking_has_the_cases_of_check_and_fresh_ones(tmp_path):
-    assignment = Assignment.open(Classroom(tmp_path, ["a"]).folder)
+    assignment = Classroom(tmp_path, ["a"]).assignment
     task = assignment.tasks[0]
-    seen = assignment.question(task).inputs(0)
+    seen = task.question.inputs(0)
     assert all(case in task.inputs for case in seen)
     assert any(case not in seen for case in task.inputs)
 
 
 def test_late_enrolment_changes_nobodys_handout(tmp_path):
     room = Classroom(tmp_path, {"a": "Name A", "b": "Name B"})
-    before, tasks = snapshot(room.folder / "handouts"), Assignment.open(room.folder).tasks
+    before, tasks = snapshot(room.folder / "handouts"), room.assignment.tasks
     output = room.assign({"late": "Name L", "a": "New Name"}).output
     assert "1 new, 2 unchanged" in output and "but kept: b" in output
     after = snapshot(room.folder / "handouts")
     assert before.items() < after.items()
-    assignment = Assignment.open(room.folder)
+    assignment = room.assignment
     assert assignment.tasks == tasks
     assert assignment.roster == {"a": "New Name", "b": "Name B", "late": "Name L"}
 

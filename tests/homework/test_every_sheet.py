@@ -2,7 +2,6 @@ import re
 
 import pytest
 
-from course_cli.assigning.assignment import Assignment
 from course_lib.checking import WrittenQuestion
 from course_lib.questions import BANK
 from tests.homework.classroom import Classroom, sheet_from
@@ -28,8 +27,8 @@ def test_the_solution_earns_every_machine_mark_and_the_blank_none(tmp_path, numb
 @pytest.mark.parametrize("number", BANK.sheets)
 def test_some_right_answer_differs_between_students(tmp_path, number):
     students = list("abcdef")
-    assignment = Assignment.open(Classroom(tmp_path, students, number).folder)
-    personal = [q for q in assignment.sheet.questions if getattr(q, "personal", False)]
+    assignment = Classroom(tmp_path, students, number).assignment
+    personal = [q for q in assignment.sheet.questions if q.personal]
     answers = {
         repr([question.right_answer(assignment.handout(student).data) for question in personal])
         for student in students

@@ -8,7 +8,6 @@ import nbformat
 import pytest
 
 from course_cli import limits
-from course_cli.assigning.assignment import Assignment
 from course_cli.submissions.download import read_download
 from course_cli.submissions.file_names import NameReader
 from course_cli.submissions.owners import match
@@ -44,7 +43,7 @@ def sort(room, tmp_path, request):
         if request.param == "folder":
             with zipfile.ZipFile(source) as archive:
                 archive.extractall(source := tmp_path / "download")
-        return match(read_download(source), Assignment.open(room.folder), chosen or {})
+        return match(read_download(source), room.assignment, chosen or {})
 
     return sort
 
@@ -79,7 +78,7 @@ def statuses(matches):
     ],
 )
 def test_whom_a_name_points_to(path, students):
-    clues = NameReader(ROSTER).clues(path)
+    clues = NameReader(ROSTER, ["06_cost_based_threshold"]).clues(path)
     assert (set.intersection(*clues) if clues else set()) == students
 
 
