@@ -22,11 +22,11 @@ _BAD_IDS = {
 
 def read_roster(path: Path) -> Roster:
     table = read_table(path, required=["student_id"], optional=["name"])
-    if not 0 < len(table) <= MOST_STUDENTS:
-        raise ValueError(f"{path.name} lists {len(table):,} students. Give 1 to {MOST_STUDENTS:,}.")
+    if not 0 < (count := len(table.lines)) <= MOST_STUDENTS:
+        raise ValueError(f"{path.name} lists {count:,} students. Give 1 to {MOST_STUDENTS:,}.")
     roster: Roster = {}
     first_seen: dict[str, int] = {}
-    for line, row in table.to_dict("index").items():
+    for line, row in table.rows():
         student, where = row["student_id"], f"{path.name}, line {line}"
         if not student:
             raise ValueError(f"{where}: the student_id is empty. Fill it in, or delete the row.")

@@ -31,7 +31,7 @@ def read_marks(assignment: Assignment) -> dict[str, Entry]:
     # Each question's column is required, so that marks under a misspelt heading are not lost.
     table = read_table(path, required=["student_id", *questions], optional=["comment", "file"])
     entries: dict[str, Entry] = {}
-    for line, row in table.to_dict("index").items():
+    for line, row in table.rows():
         where = f"{path}, line {line}"
         student = _find_student(row["student_id"], assignment, where)
         if student in entries:

@@ -42,10 +42,11 @@ def read_scores(
             f"label= and score= take the names of two columns, but are {label!r} and {score!r}."
         )
     table = read_table(path, required=[label, score])
+    cells = pd.DataFrame(table.columns, pd.Index(table.lines, dtype=int), dtype=object)
     try:
-        if table.empty:
+        if cells.empty:
             raise ValueError("has a header but no rows below it.")
-        return _labels(table[label], positive), _scores(table[score], table.attrs["separator"])
+        return _labels(cells[label], positive), _scores(cells[score], table.separator)
     except ValueError as error:
         raise ValueError(f"{Path(path).name} {error}") from None
 

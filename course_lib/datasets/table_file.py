@@ -11,16 +11,23 @@ import unicodedata
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from itertools import islice
-from operator import itemgetter
 from os import PathLike
 from pathlib import Path
 from typing import NamedTuple, TextIO
 
-import pandas as pd
-
 MAX_MEGABYTES = 200
 _HEADER_WITHIN_ROWS = 50
 _SAVE_AS_UTF8 = "is not UTF-8 text. Open it in a spreadsheet and save it as CSV UTF-8."
+
+
+class Table(NamedTuple):
+    columns: dict[str, list[str]]
+    lines: list[int]  # The line of the file on which each row starts.
+    separator: str
+
+    def rows(self) -> Iterator[tuple[int, dict[str, str]]]:
+        for place, line in enumerate(self.lines):
+            yield line, {name: cells[place] for name, cells in self.columns.items()}
 
 
 class _Header(NamedTuple):
@@ -32,12 +39,12 @@ class _Header(NamedTuple):
 
 def read_table(
     path: str | PathLike[str], required: Sequence[str], optional: Sequence[str] = ()
-) -> pd.DataFrame:
-    """The named columns as text, indexed by the line of the file on which each row starts.
+) -> Table:
+    """The named columns as text.
 
     A cell loses the white space around it and is otherwise as written; an empty one is "".
     An optional column that the file lacks is left out, and so are empty rows.
-    `attrs["separator"]` is the file's separator. Any fault is a ValueError that names the file.
+    Any fault is a ValueError that names the file.
     """
     path = Path(path).expanduser()
     try:
@@ -57,19 +64,17 @@ def read_table(
         raise ValueError(f"{path.name} {error}") from None
 
 
-def _read(file: TextIO, required: Sequence[str], optional: Sequence[str]) -> pd.DataFrame:
+def _read(file: TextIO, required: Sequence[str], optional: Sequence[str]) -> Table:
     header = _find_header(file, required)
     positions = _positions(header, required, optional)
     _refuse_rows_above(header, [positions[name] for name in required])
-    pick = itemgetter(*positions.values())
-    lines, cells = [], []
+    table = Table({name: [] for name in positions}, [], header.separator)
+    wanted = [(table.columns[name], position) for name, position in positions.items()]
     for line, row in _rows(file, header):
-        lines.append(line)
-        cells.append(pick(row))
-    table = pd.DataFrame(cells, pd.Index(lines, dtype=int, name="line"), list(positions), object)
-    table = table.map(str.strip).astype(object)
-    _refuse_second_header(table[list(required)])
-    table.attrs["separator"] = header.separator
+        table.lines.append(line)
+        for cells, position in wanted:
+            cells.append(row[position].strip())
+    _refuse_second_header(table, required)
     return table
 
 
@@ -172,13 +177,14 @@ def _ragged(line: int, row: list[str], header: _Header, width: int) -> ValueErro
     )
 
 
-def _refuse_second_header(table: pd.DataFrame) -> None:
-    for name in table.columns:
+def _refuse_second_header(table: Table, required: Sequence[str]) -> None:
+    places: Sequence[int] = range(len(table.lines))
+    for name in required:
         # Most cells are numbers, and testing for that first is far quicker than _key.
-        key = _key(name)
-        table = table.loc[[not c[:1].isdigit() and _key(c) == key for c in table[name].tolist()]]
-    if len(table):
-        raise ValueError(f"repeats its header on line {table.index[0]}. Delete that line.")
+        key, cells = _key(name), table.columns[name]
+        places = [p for p in places if not cells[p][:1].isdigit() and _key(cells[p]) == key]
+    if places:
+        raise ValueError(f"repeats its header on line {table.lines[places[0]]}. Delete that line.")
 
 
 def _listed(cells: Sequence[str]) -> str:

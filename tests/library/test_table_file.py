@@ -41,22 +41,23 @@ SAME_CLASS = {
 
 @pytest.mark.parametrize("content", SAME_CLASS.values(), ids=SAME_CLASS)
 def test_a_file_as_people_save_it(read, content):
-    assert read(content).to_dict("list") == {"student_id": ["007", "NA"], "name": ["Zoë", ""]}
+    assert read(content).columns == {"student_id": ["007", "NA"], "name": ["Zoë", ""]}
 
 
 def test_a_single_column_under_a_title(read):
-    assert read("Class list\nStudent ID\n007\n\n1.0\n").to_dict() == {
-        "student_id": {3: "007", 5: "1.0"}
-    }
+    assert read("Class list\nStudent ID\n007\n\n1.0\n")[:2] == (
+        {"student_id": ["007", "1.0"]},
+        [3, 5],
+    )
 
 
 def test_rows_keep_the_line_they_start_on(read):
     table = read('Marks\nstudent_id,name\n1,"Good,\n\nbut ""long"""\n\n2,Fine\n')
-    assert table["name"].to_dict() == {3: 'Good,\n\nbut "long"', 7: "Fine"}
+    assert (table.lines, table.columns["name"]) == ([3, 7], ['Good,\n\nbut "long"', "Fine"])
 
 
 def test_a_header_alone_is_an_empty_table(read):
-    assert read("student_id,name\n").to_dict("list") == {"student_id": [], "name": []}
+    assert read("student_id,name\n").columns == {"student_id": [], "name": []}
 
 
 @settings(derandomize=True, database=None, deadline=None)
@@ -66,7 +67,7 @@ def test_any_text_survives(tmp_path_factory, comments, separator):
     with path.open("w", encoding="utf-8", newline="") as file:
         csv.writer(file, delimiter=separator).writerows([("id", "comment"), *enumerate(comments)])
     table = read_table(path, required=["id", "comment"])
-    assert table["comment"].tolist() == [comment.strip() for comment in comments]
+    assert table.columns["comment"] == [comment.strip() for comment in comments]
 
 
 @pytest.mark.parametrize(
