@@ -1,8 +1,7 @@
-"""Where the course's own files are, and which of them go into a handout."""
+"""Where the course's own files are."""
 
 from __future__ import annotations
 
-import re
 from pathlib import Path
 
 import course_lib
@@ -16,20 +15,11 @@ def content_folder() -> Path:
     return COMMAND / "content" if (COMMAND / "content").is_dir() else COMMAND.parent
 
 
-def library_files(sheet: str) -> dict[str, bytes]:
-    """Each file by its path in a handout. Other sheets' questions come only if this needs them."""
+def package_files(package: Path) -> dict[str, bytes]:
+    """Each file of a package, by a path that starts with the package's name."""
     files = {}
-    for path in sorted(LIBRARY.rglob("*")):
-        parts = path.relative_to(LIBRARY).parts
-        litter = any(part == "__pycache__" or part.startswith(".") for part in parts)
-        if path.is_file() and not litter:
-            files["/".join(("course_lib", *parts))] = path.read_bytes()
-
-    sheets = {name: files.pop(name) for name in list(files) if "/questions/sheet" in name}
-    needed = [sheet]
-    while needed:
-        name = f"course_lib/questions/sheet{needed.pop()}.py"
-        if name in sheets:
-            files[name] = sheets.pop(name)
-            needed += re.findall(r"^from .*\bsheet(\d\d)\b", files[name].decode(), re.MULTILINE)
+    for path in sorted(package.rglob("*")):
+        parts = path.relative_to(package.parent).parts
+        if path.is_file() and not any(p == "__pycache__" or p.startswith(".") for p in parts):
+            files["/".join(parts)] = path.read_bytes()
     return files

@@ -2,7 +2,7 @@
 
 MEGABYTE = 2**20
 
-DEFAULT_TIMEOUT = 30.0  # Seconds for each cell, and for each question.
+DEFAULT_TIMEOUT = 30.0  # Seconds of a student's own time for each cell, and for each question.
 TIMEOUTS_PER_NOTEBOOK = 10  # All the cells together get this many timeouts,
 LEAST_NOTEBOOK_SECONDS = 60.0  # and never less than this.
 
@@ -14,6 +14,7 @@ REPLY = 8 * MEGABYTE
 FILE = 20 * MEGABYTE
 CODE = 1 * MEGABYTE
 CELLS = 500
+FILES_BESIDE = 32 * MEGABYTE  # All that is handed in beside one notebook.
 
 DOWNLOAD_FILES = 50_000
 DOWNLOAD_UNPACKED = 4096 * MEGABYTE

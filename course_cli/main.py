@@ -5,7 +5,9 @@ Each command imports what it needs, so that --help and a mistyped option answer 
 
 from __future__ import annotations
 
+import io
 import math
+import sys
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -40,6 +42,10 @@ def _questions() -> QuestionBank:
 @click.version_option(package_name="beyond-accuracy")
 def main() -> None:
     """Beyond Accuracy: a course on judging a classifier and acting on it."""
+    # A console that lacks one letter of a file's name must still show the rest of the report.
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")
 
 
 @main.command()
@@ -88,35 +94,48 @@ def assign(sheet: str, roster: Path, out: Path) -> None:
     Run it again to add late enrolments. Nobody's handout changes.
     """
     from .assigning import handouts
-    from .grading import console
 
-    click.echo(
-        "\n".join(console.after_assigning(handouts.assign(_questions(), sheet, roster, out)))
-    )
+    click.echo("\n".join(handouts.report(handouts.assign(_questions(), sheet, roster, out))))
 
 
 @main.command()
 @click.argument("folder", metavar="DIR", type=_EXISTING)
-@click.argument("submissions", type=_EXISTING)
+@click.argument("submissions", type=_EXISTING, required=False)
 @click.option(
     "--timeout",
     metavar="S",
     default=limits.DEFAULT_TIMEOUT,
     show_default=True,
     type=click.FloatRange(0.1, 3600),
-    help="Seconds for each cell, and for each question.",
+    help="Seconds of a student's own time for each cell, and for each question.",
 )
 @click.option(
     "--no-sandbox",
     is_flag=True,
     help="Run students' code as you, with your files and your network within its reach.",
 )
-def mark(folder: Path, submissions: Path, timeout: float, no_sandbox: bool) -> None:
-    """Mark SUBMISSIONS, a folder or a zip from Canvas or Moodle, for the assignment in DIR.
+@click.option("--rerun", is_flag=True, help="Run all the stored work again.")
+@click.option(
+    "--confirm",
+    metavar="ID",
+    multiple=True,
+    help="Say that this student's row of marks.csv holds for their new work too. Can be repeated.",
+)
+def mark(
+    folder: Path,
+    submissions: Path | None,
+    timeout: float,
+    no_sandbox: bool,
+    rerun: bool,
+    confirm: tuple[str, ...],
+) -> None:
+    """Mark SUBMISSIONS, a folder or a zip from your learning platform, for the assignment in DIR.
 
-    It writes grades.csv, feedback/, summary.html and written.html there, and takes your own marks
-    from marks.csv. Run it again at any time: only new work is run.
+    It writes grades.csv, feedback/, summary.html, written.html and review.html there, and takes
+    your own marks from marks.csv. Every submission is kept, so give downloads in any order. With
+    no SUBMISSIONS, it applies marks.csv to the work that is already in.
     """
+    from .assigning.assignment import Assignment
     from .grading import console, marking
 
     if math.isnan(timeout):
@@ -125,9 +144,14 @@ def mark(folder: Path, submissions: Path, timeout: float, no_sandbox: bool) -> N
         click.echo("No sandbox: students' code can reach your files and the network.", err=True)
     try:
         done = marking.mark(
-            _questions(), folder, submissions, timeout=timeout, sandboxed=not no_sandbox
+            Assignment.open(folder, _questions()),
+            submissions,
+            timeout=timeout,
+            sandboxed=not no_sandbox,
+            rerun=rerun,
+            confirmed=confirm,
         )
     except KeyboardInterrupt:
         click.echo("\nInterrupted. Run the same command to carry on from here.", err=True)
         raise SystemExit(130) from None
-    click.echo("\n".join(console.after_marking(done)))
+    click.echo("\n".join(console.report(done)))

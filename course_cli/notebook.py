@@ -1,61 +1,103 @@
-"""What running and marking need from a notebook file."""
+"""What running and marking need from a notebook file.
+
+Names are found in the text of a cell, since a student's cell may not even parse.
+"""
 
 from __future__ import annotations
 
+import json
 import re
 from dataclasses import dataclass
 from functools import cached_property
-
-import nbformat
+from typing import Any, NamedTuple
 
 from course_lib.checking import QuestionBank
+from course_lib.checking.verdict import HEADINGS, METADATA_KEY, Status
 
 from . import limits
+from .files import digest
 
-METADATA_KEY = "beyond_accuracy"
+_STATUSES = {heading: status for status, (heading, _) in HEADINGS.items()}
+_VERDICT = re.compile(rf"^({'|'.join(_STATUSES)}): (\w+)", re.MULTILINE)
+_CHECK = re.compile(r"""\bcheck\(\s{0,80}(?:name\s?=\s?)?["'](\w+)""")
+_DEFINITION = re.compile(
+    r"^(?:def (\w+)|(\w[\w, ]{0,200})=(?!=)|(?:from \S+ )?import (.+))", re.MULTILINE
+)
+
+
+class SavedVerdict(NamedTuple):
+    """What a check showed the student. It can ask for a look, and never earns a mark."""
+
+    status: Status
+    given: str  # The answer as JSON, if it was homework that is not judged until it is marked.
+
+
+@dataclass(frozen=True, kw_only=True)
+class Cell:
+    id: str
+    source: str
+    number: int  # Code cells count from 1. Every other cell has 0.
+    count: int  # The n of In [n], or 0.
+    saved_error: str
+    saved_verdicts: dict[str, SavedVerdict]
+
+    @cached_property
+    def checks(self) -> set[str]:
+        return set(_CHECK.findall(self.source)) if self.number else set()
+
+    @cached_property
+    def defines(self) -> set[str]:
+        """The names that its unindented lines set."""
+        targets = map("".join, _DEFINITION.findall(self.source)) if self.number else ()
+        return {name for target in targets for name in re.findall(r"\w+", target)}
 
 
 @dataclass(frozen=True)
 class Notebook:
-    cells: tuple[str, ...]  # The code cells.
-    prose: tuple[str, ...]  # The other cells.
-    label: dict[str, str]  # A handout's `assignment`, `sheet` and `student_id`; else empty.
-    shown_correct: frozenset[str]  # What the saved outputs claim. Never used for a mark.
+    cells: tuple[Cell, ...]
+    label: dict[str, str]  # A handout's `assignment`, `sheet`, `student_id` and `format`.
 
     @classmethod
     def parse(cls, content: bytes) -> Notebook:
         limits.require_small(content)
         try:
-            # Not nbformat.reads, which objects to harmless things such as a repeated cell ID.
-            stored = nbformat.convert(nbformat.reader.reads(content.decode("utf-8-sig")), 4)
-            code = [cell for cell in stored.cells if cell.cell_type == "code"]
-            cells = tuple("".join(cell.source) for cell in code)
-            prose = tuple("".join(c.source) for c in stored.cells if c.cell_type != "code")
-            label = stored.metadata.get(METADATA_KEY, {})
-            label = {key: str(value)[:200] for key, value in label.items()}
-            shown = "\n".join(
-                str(output.get("data", {}).get("text/plain"))
-                for cell in code
-                for output in cell.get("outputs", [])
-            )
-        except Exception:  # A damaged file can make nbformat raise nearly anything.
+            stored = _in_version_4(json.loads(content))
+            cells, number = [], 0
+            for cell in stored["cells"]:
+                number += (is_code := cell["cell_type"] == "code")
+                cells.append(_read_cell(cell, number if is_code else 0))
+            label = stored.get("metadata", {}).get(METADATA_KEY, {})
+            notebook = cls(tuple(cells), {key: str(value)[:200] for key, value in label.items()})
+        except Exception:  # A damaged file can raise nearly anything.
             raise ValueError("it is damaged, or is not a Jupyter notebook") from None
-        if len(cells) > limits.CELLS:
+        if number > limits.CELLS:
             raise ValueError(f"it has more than {limits.CELLS} code cells")
-        if sum(map(len, cells)) > limits.CODE:
+        if sum(len(cell.source) for cell in notebook.code) > limits.CODE:
             raise ValueError(f"it has more than {limits.CODE // limits.MEGABYTE} MB of code")
-        correct = frozenset(re.findall(r"^Correct: (\w+)", shown, re.MULTILINE))
-        return cls(cells, prose, label, correct)
+        return notebook
+
+    @cached_property
+    def code(self) -> list[Cell]:
+        return [cell for cell in self.cells if cell.number]
+
+    @property
+    def code_digest(self) -> str:
+        """As the results of format 1 have it, so that their files are known again."""
+        return digest([cell.source for cell in self.code])
+
+    @property
+    def content_digest(self) -> str:
+        """Saving a notebook again changes its bytes, and not this."""
+        return digest(self.label, [(c.number, c.source, c.saved_verdicts) for c in self.cells])
 
     def sheet(self, bank: QuestionBank) -> str | None:
         """The number of the sheet that this is a copy of, whatever the file is called."""
         if "sheet" in self.label:
             return self.label["sheet"]
-        code = "\n".join(self.cells)
-        checked = set(re.findall(r"""\bcheck\(\s{0,80}["'](\w+)""", code))
-        if not checked and "cl.ask(" in code:
+        checked = {name for cell in self.code for name in cell.checks}
+        if not checked and any("cl.ask(" in cell.source for cell in self.code):
             return None  # A lesson.
-        for names in (checked, _names_set_in(code)):
+        for names in (checked, {name for cell in self.code for name in cell.defines}):
             votes = {
                 number: sum(question.name in names for question in sheet.questions)
                 for number, sheet in bank.sheets.items()
@@ -64,18 +106,15 @@ class Notebook:
                 return max(votes, key=votes.__getitem__)
         return None
 
-    def prose_added_to(self, blank: Notebook) -> list[str]:
-        """The lines that a student wrote outside the code cells."""
-        given = {line.strip() for cell in blank.prose for line in cell.splitlines()}
-        lines = (line.strip() for cell in self.prose for line in cell.splitlines())
-        return [line for line in lines if line and as_in_a_handout(line).strip() not in given]
+    def cells_of(self, name: str) -> list[Cell]:
+        """The cells that set a name, or check the question of that name."""
+        return [cell for cell in self.code if name in cell.defines or name in cell.checks]
 
-    def cells_that_set(self, name: str) -> list[int]:
-        return [number for number, names in enumerate(self._names, 1) if name in names]
-
-    @cached_property
-    def _names(self) -> list[set[str]]:
-        return [_names_set_in(source) for source in self.cells]
+    def saved_verdicts(self, name: str) -> list[SavedVerdict]:
+        """The lowest on the page, and the last to be run. Usually they are the same one."""
+        cells = [cell for cell in reversed(self.code) if name in cell.saved_verdicts]
+        last = [cells[0], max(cells, key=lambda cell: cell.count)] if cells else []
+        return [cell.saved_verdicts[name] for cell in last]
 
 
 def as_in_a_handout(prose: str) -> str:
@@ -84,8 +123,28 @@ def as_in_a_handout(prose: str) -> str:
     return re.sub(r"\[([^\[\]]{0,200})\]\((?!https?:|#)[^()]{0,200}\)", r"\1", prose)
 
 
-def _names_set_in(source: str) -> set[str]:
-    """The names that unindented lines define. It reads text, since a cell may not even parse."""
-    lines = r"^(?:def (\w+)|(\w[\w, ]{0,200})=(?!=)|(?:from \S+ )?import (.+))"
-    targets = ("".join(groups) for groups in re.findall(lines, source, re.MULTILINE))
-    return {name for target in targets for name in re.findall(r"\w+", target)}
+def _in_version_4(stored: Any) -> Any:
+    if "worksheets" not in stored:
+        return stored
+    import nbformat  # It takes a second to import, and only a very old file needs it.
+
+    return nbformat.reads(json.dumps(stored), as_version=4)
+
+
+def _read_cell(cell: Any, number: int) -> Cell:
+    error, verdicts = "", {}
+    for output in cell.get("outputs") or ():
+        error = str(output.get("ename", error))
+        text = "".join(output.get("text") or output.get("data", {}).get("text/plain", ""))
+        given = str(output.get("metadata", {}).get(METADATA_KEY, {}).get("given", ""))
+        for heading, name in _VERDICT.findall(text):
+            verdicts[name] = SavedVerdict(_STATUSES[heading], given)
+    count = cell.get("execution_count")
+    return Cell(
+        id=str(cell.get("id", "")),
+        source="".join(cell["source"]),
+        number=number,
+        count=count if isinstance(count, int) else 0,
+        saved_error=error,
+        saved_verdicts=verdicts,
+    )

@@ -15,14 +15,24 @@ from course_lib.questions import BANK, sheet03
 from tests.running import ROOT, run_cell
 
 # Each part may import only those in the rows above it.
-LAYERS = [
-    {"evaluation"},
-    {"model", "datasets", "templating"},
-    {"plots"},
-    {"explorers", "report"},
-    {"checking"},
-    {"questions"},
-]
+LAYERS = {
+    "course_lib": [
+        {"evaluation"},
+        {"model", "datasets", "templating"},
+        {"plots"},
+        {"explorers", "report"},
+        {"checking"},
+        {"questions"},
+    ],
+    "course_cli": [
+        {"files", "library", "limits", "parallel"},
+        {"notebook"},
+        {"assigning", "running"},
+        {"learning", "submissions"},
+        {"grading"},
+        {"main"},
+    ],
+}
 DOCS = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
 
 
@@ -30,18 +40,35 @@ def text(name):
     return (ROOT / name).read_text(encoding="utf-8")
 
 
-def test_imports_run_one_way():
-    depth = {part: n for n, layer in enumerate(LAYERS) for part in layer}
-    for path in set(ROOT.glob("course_lib/**/*.py")) - {ROOT / "course_lib/__init__.py"}:
-        *package, module = path.relative_to(ROOT).with_suffix("").parts
-        own = [*package, module][1]
-        for node in ast.walk(ast.parse(text(path))):
-            if isinstance(node, ast.ImportFrom) and node.level:
-                target = resolve_name("." * node.level + (node.module or ""), ".".join(package))
-                for part in {f"{target}.{alias.name}".split(".")[1] for alias in node.names} - {
-                    own
-                }:
-                    assert depth[part] < depth[own] and own != "checking", (path, part)
+def imports_of(path):
+    package = ".".join(path.relative_to(ROOT).parts[:-1])
+    for node in ast.walk(ast.parse(text(path))):
+        if isinstance(node, ast.ImportFrom):
+            module = resolve_name("." * node.level + (node.module or ""), package)
+            yield from (f"{module}.{alias.name}" for alias in node.names)
+        elif isinstance(node, ast.Import):
+            yield from (alias.name for alias in node.names)
+
+
+@pytest.mark.parametrize(("package", "layers"), LAYERS.items())
+def test_imports_run_one_way(package, layers):
+    depth = {part: n for n, layer in enumerate(layers) for part in layer}
+    for path in set(ROOT.glob(f"{package}/**/*.py")) - {ROOT / package / "__init__.py"}:
+        own = path.relative_to(ROOT / package).with_suffix("").parts[0]
+        for top, part, *_ in (f"{name}.".split(".") for name in imports_of(path)):
+            assert top != "course_cli" or package == top, path
+            if top == package and part != own:
+                assert depth[part] < depth[own] and own != "checking", (path, part)
+
+
+def test_the_command_is_handed_its_questions():
+    reach = {
+        path.relative_to(ROOT).as_posix()
+        for path in ROOT.glob("course_cli/**/*.py")
+        if any(name.startswith("course_lib.questions") for name in imports_of(path))
+    }
+    # The worker is a process of its own, which can be handed only their names.
+    assert reach == {"course_cli/main.py", "course_cli/running/worker/__main__.py"}
 
 
 def test_importing_the_library_loads_numpy_and_no_other_package():

@@ -30,7 +30,7 @@ import psutil
 from nbformat import NotebookNode
 
 from course_cli.assigning.assignment import Assignment
-from course_cli.grading.results import Result
+from course_cli.grading.results import Results
 from course_lib.checking import WrittenQuestion
 from course_lib.questions import BANK
 
@@ -168,11 +168,11 @@ def with_course(folder: Path, students: dict[str, Mistakes]) -> Cost:
     grades = read_csv(folder / "homework" / "grades.csv")
     assignment = Assignment.open(folder / "homework", BANK)
     for student, mistakes in students.items():
-        result = Result.load(assignment, student)
+        (result,) = Results(assignment, student).by_work.values()
         for name, mistake in mistakes.items():
             earned = 0 if mistake else POINTS[name]
             require_equal(grades[student][name], str(earned), f"{student}'s mark for {name}")
-            found = result and result.verdicts[name].mistake
+            found = result.outcomes[name].verdict.mistake
             require_equal(found, mistake, f"{student}'s mistake in {name}")
     return cost
 

@@ -7,18 +7,26 @@ import secrets
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
+from typing import Any
 
 from course_lib.checking import Case, Question, QuestionBank, Sheet
 from course_lib.checking.functions import smallest_first
 from course_lib.checking.handout import Handout
 
-from ..files import write_whole
+from ..files import FORMAT, load_json, write_whole
 from ..notebook import Notebook
 from .roster import Roster
 
-FORMAT = 1
 # What the commands write in the folder. marks.csv is the instructor's.
-OUTPUTS = ("handouts", "private", "feedback", "grades.csv", "summary.html", "written.html")
+OUTPUTS = (
+    "handouts",
+    "private",
+    "feedback",
+    "grades.csv",
+    "summary.html",
+    "written.html",
+    "review.html",
+)
 
 
 @dataclass(frozen=True)
@@ -39,6 +47,7 @@ class Assignment:
     """A list of tasks for a class. `sheet` draws the students' data, and names the handouts."""
 
     folder: Path
+    format: int
     identifier: str
     sheet: Sheet
     tasks: tuple[Task, ...]
@@ -50,6 +59,7 @@ class Assignment:
         tasks = tuple(Task(q, q.points, _marking_cases(q)) for q in sheet.questions)
         return cls(
             folder=folder,
+            format=FORMAT,
             identifier=secrets.token_hex(8),
             sheet=sheet,
             tasks=tasks,
@@ -67,25 +77,29 @@ class Assignment:
             raise ValueError(
                 f"{folder} is not an assignment. Give the folder that `course assign --out` made."
             )
-        try:
-            stored = json.loads(_index(folder).read_bytes())
-            if stored["format"] == FORMAT:
-                sheet = bank.sheet(stored["sheet"])
-                questions = {question.name: question for question in sheet.questions}
-                return cls(
-                    folder=folder,
-                    identifier=stored["identifier"],
-                    sheet=sheet,
-                    tasks=tuple(
-                        Task(questions[t["name"]], t["points"], t["inputs"])
-                        for t in stored["questions"]
-                    ),
-                    roster=dict(stored["students"]),
-                    bank=bank,
-                )
-        except (ValueError, LookupError, TypeError):
-            raise ValueError(f"{_index(folder)} is damaged. Restore it from a backup.") from None
-        raise ValueError(f"{folder} has format {stored['format']}. Upgrade the course to read it.")
+
+        def build(stored: Any) -> Assignment:
+            sheet = bank.sheet(stored["sheet"])
+            questions = {question.name: question for question in sheet.questions}
+            tasks = (
+                Task(questions[t["name"]], t["points"], t["inputs"]) for t in stored["questions"]
+            )
+            return cls(
+                folder=folder,
+                format=stored["format"],
+                identifier=stored["identifier"],
+                sheet=sheet,
+                tasks=tuple(tasks),
+                roster=dict(stored["students"]),
+                bank=bank,
+            )
+
+        return load_json(_index(folder), build)
+
+    @property
+    def variable_counts(self) -> bool:
+        """Students were told so in format 1. Since then they are told that the check counts."""
+        return self.format == 1
 
     @property
     def sheet_file(self) -> Path:
@@ -94,12 +108,14 @@ class Assignment:
 
     @cached_property
     def blank(self) -> Notebook:
+        if not self.sheet_file.exists():  # Then all that a student wrote counts as added.
+            return Notebook((), {})
         return Notebook.parse(self.sheet_file.read_bytes())
 
     def with_roster(self, roster: Roster) -> Assignment:
         """Save the assignment with these students."""
         stored = {
-            "format": FORMAT,
+            "format": self.format,
             "identifier": self.identifier,
             "sheet": self.sheet.number,
             "students": roster,

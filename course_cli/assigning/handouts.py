@@ -5,20 +5,21 @@ from __future__ import annotations
 import io
 import re
 import zipfile
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
 import nbformat
 
 from course_lib.checking import QuestionBank, Sheet, handout
+from course_lib.checking.verdict import METADATA_KEY
 
 from ..files import write_whole
-from ..library import content_folder, library_files
-from ..notebook import METADATA_KEY, as_in_a_handout
+from ..library import LIBRARY, content_folder, package_files
+from ..notebook import as_in_a_handout
 from ..parallel import progress_bar
 from .assignment import OUTPUTS, Assignment, secret_seed
-from .roster import Roster, loosely, read_roster
+from .roster import Roster, listed, loosely, read_roster
 
 _INSTRUCTIONS = """\
 **This is homework.** Keep this notebook in the folder that it came in, beside `handout.json` \
@@ -26,11 +27,12 @@ _INSTRUCTIONS = """\
 
 - `cl.check` tests your functions in full, and marking adds cases that you have not seen. For \
 choices, and for numbers from your own data, it only confirms the form of your answer.
-- Keep each answer in the variable that the sheet gives it. Marking runs your cells afresh, from \
-top to bottom, so before you hand in choose *Kernel > Restart Kernel and Run All Cells*. (Or run \
-`course check`, if you have the whole course installed.)
-- Put written answers in their variables too, not in a Markdown cell.
-- Hand in this one file, and keep its name."""
+- The last `cl.check` of each question is your answer, as it stands when that line runs. Keep \
+those lines, and put written answers through them too.
+- Marking runs your cells afresh, from top to bottom, so before you hand in choose *Kernel > \
+Restart Kernel and Run All Cells*, look at each check, and save. (Or run `course check`, if you \
+have the whole course installed.)
+- Hand in this file, and keep its name. If it needs a file of your own, zip up the folder."""
 
 
 @dataclass(frozen=True)
@@ -57,11 +59,12 @@ def assign(bank: QuestionBank, sheet_name: str, roster_file: Path, folder: Path)
     assignment = assignment.with_roster({**assignment.roster, **names})
 
     # The library is compressed once, and each student's own two files are added to a copy.
-    common = _zipped(b"", sheet.stem, library_files(sheet.number))
+    common = _zipped(b"", sheet.stem, package_files(LIBRARY))
     blank = nbformat.read(assignment.sheet_file, as_version=4)
     for student in progress_bar(assignment.roster, "Packing", len(assignment.roster)):
         if not (target := folder / "handouts" / f"{student}.zip").exists():
             blank.metadata[METADATA_KEY] = {
+                "format": assignment.format,
                 "assignment": assignment.identifier,
                 "sheet": sheet.number,
                 "student_id": student,
@@ -72,6 +75,21 @@ def assign(bank: QuestionBank, sheet_name: str, roster_file: Path, folder: Path)
             }
             write_whole(target, _zipped(common, sheet.stem, personal))
     return Enrolment(assignment, added, not_listed)
+
+
+def report(enrolment: Enrolment) -> Iterator[str]:
+    assignment, folder = enrolment.assignment, enrolment.assignment.folder
+    kept = len(assignment.roster) - len(enrolment.added)
+    yield (
+        f"Sheet {assignment.sheet.number}, {assignment.points} points. Handouts in "
+        f"{folder / 'handouts'}: {len(enrolment.added)} new, {kept} unchanged."
+    )
+    if enrolment.not_listed:
+        yield f"No longer on the roster, but kept: {listed(enrolment.not_listed)}"
+    if not any(assignment.roster.values()):
+        yield "The roster has no name column, so files cannot be matched to uploaders' names."
+    yield "Give each student their own zip, and keep the rest of the folder to yourself."
+    yield f"When the work is in: course mark {folder} SUBMISSIONS"
 
 
 def _open_or_begin(folder: Path, bank: QuestionBank, sheet: Sheet) -> Assignment:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 import unicodedata
+from collections.abc import Sequence
 from pathlib import Path
 
 from course_lib.datasets.table_file import read_table
@@ -11,6 +12,7 @@ from course_lib.datasets.table_file import read_table
 Roster = dict[str, str]  # Each student's name, which may be empty, by ID.
 
 MOST_STUDENTS = 5_000
+_MOST_LISTED = 20
 _LONGEST_ID = 100
 _DEVICE = r"^(?i:con|prn|aux|nul|com\d|lpt\d)(\.|$)"  # Windows has no files of these names.
 _BAD_IDS = {
@@ -47,6 +49,11 @@ def id_fault(student: str) -> str | None:
     if not student.isprintable():
         return "holds an invisible character"
     return next((fault for bad, fault in _BAD_IDS.items() if re.search(bad, student)), None)
+
+
+def listed(names: Sequence[str]) -> str:
+    more = len(names) - _MOST_LISTED
+    return ", ".join(names[:_MOST_LISTED]) + (f" and {more} more" if more > 0 else "")
 
 
 def folded(text: str) -> str:

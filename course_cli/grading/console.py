@@ -1,102 +1,92 @@
-"""What `course assign` and `course mark` tell the instructor."""
+"""What `course mark` tells the instructor."""
 
 from __future__ import annotations
 
-from collections import Counter
 from collections.abc import Iterator, Sequence
 
-from ..assigning.handouts import Enrolment
-from .gradebook import WAITING
+from ..assigning.roster import listed
+from ..submissions.download import typable
+from .gradebook import MISSING, NEEDS_A_LOOK, Grade
 from .marking import Marking
 
-_MOST_LISTED = 20
+_MOST_LINES = 200
+_TO_SETTLE_A_FILE = """
+To have a file count as a student's, name it in the file column of marks.csv. For group work,
+name it for each member. If your platform calls a student something else, put that in the
+roster's name column, run `course assign` again, and mark the download again."""
 
 
-def after_assigning(enrolment: Enrolment) -> Iterator[str]:
-    assignment, folder = enrolment.assignment, enrolment.assignment.folder
-    kept = len(assignment.roster) - len(enrolment.added)
-    yield (
-        f"Sheet {assignment.sheet.number}, {assignment.points} points. Handouts in "
-        f"{folder / 'handouts'}: {len(enrolment.added)} new, {kept} unchanged."
-    )
-    if enrolment.not_listed:
-        yield f"No longer on the roster, but kept: {_listed(enrolment.not_listed)}"
-    if not any(assignment.roster.values()):
-        yield "The roster has no name column, so files cannot be matched to uploaders' names."
-    yield "Give each student their own zip, and keep the rest of the folder to yourself."
-    yield f"When the work is in: course mark {folder} SUBMISSIONS"
+def report(marking: Marking) -> Iterator[str]:
+    grades = marking.grades
+    doubtful = [grade for grade in grades if grade.doubts]
+    unknown = list(_unknown(marking))
+    yield from _counts(marking)
+    yield from _section("Not marked", [_doubts(g) for g in doubtful if not g.result])
+    yield from _section(NEEDS_A_LOOK.capitalize(), [_doubts(g) for g in doubtful if g.result])
+    yield from _section("Lost points, perhaps because another cell failed", list(_stumbles(grades)))
+    yield from _section("Unknown files", unknown)
+    yield from _section("Other files", [f"{g.student}  {r}" for g in grades for r in g.remarks])
+    if unknown or any(grade.file_doubts for grade in grades):
+        yield _TO_SETTLE_A_FILE
+    if outdated := [grade.student for grade in grades if grade.outdated]:
+        yield f"\nYour entries in marks.csv were for earlier work of: {listed(outdated)}."
+        yield f"Change them or, if they hold for the new work too, add --confirm {outdated[0]}"
+    if rowless := [grade.student for grade in grades if grade.student not in marking.book.entries]:
+        yield f"\nmarks.csv has no row yet for: {listed(rowless)}. Add one when you need it."
 
-
-def after_marking(marking: Marking) -> Iterator[str]:
-    folder, matches, grades = marking.assignment.folder, marking.matches, marking.grades
-    statuses = Counter(grade.status for grade in grades)
-    have_marks = statuses["marked"] + statuses[WAITING]
-    yield (
-        f"Marked {have_marks} of {len(grades)} students: {len(marking.ran)} run now, "
-        f"{have_marks - len(marking.ran)} kept from an earlier run."
-    )
-    if missing := [grade.student for grade in grades if grade.status == "missing"]:
-        yield f"\nMissing ({len(missing)}): {_listed(missing)}"
-    seen = matches.held.keys() | matches.accepted.keys()
-    if kept := [grade.student for grade in grades if grade.result and grade.student not in seen]:
-        yield f"\nNo file this time, so the earlier result stands ({len(kept)}): {_listed(kept)}"
-    held = [
-        f"{g.student}  {g.status}: {g.result.reason}"
-        for g in grades
-        if g.result and g.status == g.result.held
-    ]
-    stumbled = [
-        f"{g.student}  code cell {number}: {error.splitlines()[0]}"
-        for g in grades
-        if g.result and any(v.status == "failed" for v in g.result.verdicts.values())
-        for number, error in g.result.cell_errors[:1]
-    ]
-    not_used = [
-        f"{student}  {entry.file}"
-        for student, entry in marking.entries.items()
-        if entry.file and student not in kept
-        if entry.file != matches.accepted.get(student, ("",))[0]
-    ]
-    yield from _section("Not marked", held)
-    yield from _section("Lost points, perhaps because another cell failed", stumbled)
-    yield from _section("Unknown files", matches.unknown)
-    yield from _section("Other files, set aside", matches.set_aside)
-    yield from _section("Chosen in marks.csv, but not a notebook in this download", not_used)
-    if held or matches.unknown:
-        yield "\nTo have a file marked as a student's, name it in the file column of marks.csv."
-
-    if marking.resubmitted:
-        yield f"\nReplaced by a new submission: {_listed(marking.resubmitted)}"
-    stale = [g.student for g in grades if g.student in marking.resubmitted and g.entry.points]
-    if stale:
-        yield f"Your marks in marks.csv were for the earlier one, and still count: {_listed(stale)}"
-    if rowless := [grade.student for grade in grades if grade.student not in marking.entries]:
-        yield f"\nmarks.csv has no row yet for: {_listed(rowless)}. Add one when you need it."
-
+    folder = marking.book.assignment.folder
     yield f"\nGrades         {folder / 'grades.csv'}"
     yield f"Class summary  {folder / 'summary.html'}"
     yield f"Feedback       {folder / 'feedback'}"
-    if statuses[WAITING]:
-        yield (
-            f"\nWritten work is waiting for {statuses[WAITING]} of them. Read it in "
-            f"{folder / 'written.html'},\nenter the marks in {folder / 'marks.csv'}, and run this "
-            "command again."
-        )
+    if doubtful:
+        yield f"To look at     {folder / 'review.html'}  ({len(doubtful)} of them)"
+    if waiting := sum(grade.is_waiting for grade in grades):
+        yield f"To read        {folder / 'written.html'}  ({waiting} of them)"
+    if doubtful or waiting:
+        yield f"\nEnter your marks in {folder / 'marks.csv'}, and run: course mark {folder}"
+
+
+def _counts(marking: Marking) -> Iterator[str]:
+    grades, ran = marking.grades, len(marking.ran)
+    marked = sum(bool(grade.result or grade.entry.points) for grade in grades)
+    yield (
+        f"Marked {marked} of {len(grades)} students: {ran} run now, "
+        f"{marked - ran} kept from an earlier run."
+    )
+    if missing := [grade.student for grade in grades if grade.status == MISSING]:
+        yield f"\nMissing ({len(missing)}): {listed(missing)}"
+    seen = marking.ran.union(*(submission.owner.students for submission in marking.given))
+    kept = [grade.student for grade in grades if grade.result and grade.student not in seen]
+    if marking.given and kept:
+        yield f"\nNo file this time, so the earlier result stands ({len(kept)}): {listed(kept)}"
+
+
+def _unknown(marking: Marking) -> Iterator[str]:
+    """This download's files that are nobody's and, while a student is missing, earlier ones."""
+    history = marking.book.history
+    chosen = [file for grade in marking.grades for file in grade.standing.files.chosen]
+    earlier = history.submissions if any(g.status == MISSING for g in marking.grades) else []
+    for file in {(f.path, f.work): f for f in (*earlier, *marking.given)}.values():
+        if not file.owner.students and file not in chosen:
+            yield f"{history.name(file)}: {file.owner.reason}"
+
+
+def _doubts(grade: Grade) -> str:
+    return f"{grade.student}  {grade.status}: {' '.join(grade.doubts)}"
+
+
+def _stumbles(grades: list[Grade]) -> Iterator[str]:
+    for grade in grades:
+        if not grade.result or grade.doubts:
+            continue
+        if any(outcome.verdict.status == "failed" for outcome in grade.result.outcomes.values()):
+            for number, error in grade.result.cell_errors[:1]:
+                yield f"{grade.student}  code cell {number}: {error.splitlines()[0]}"
 
 
 def _section(title: str, lines: Sequence[str]) -> Iterator[str]:
     if lines:
         yield f"\n{title} ({len(lines)}):"
-        yield from (f"  {_printable(line)}" for line in lines[: 10 * _MOST_LISTED])
-        if len(lines) > 10 * _MOST_LISTED:
+        yield from (f"  {typable(line[:1000])}" for line in lines[:_MOST_LINES])
+        if len(lines) > _MOST_LINES:
             yield "  ..."
-
-
-def _listed(students: Sequence[str]) -> str:
-    more = len(students) - _MOST_LISTED
-    return ", ".join(students[:_MOST_LISTED]) + (f" and {more} more" if more > 0 else "")
-
-
-def _printable(text: str) -> str:
-    """A file's name could otherwise send commands to the terminal."""
-    return "".join(c if c.isprintable() else "?" for c in text[:1000])

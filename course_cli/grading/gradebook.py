@@ -3,43 +3,144 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
+from functools import cached_property
 
 from ..assigning.assignment import Assignment, Task
-from .instructor_marks import Entry
-from .results import Result
+from ..assigning.roster import listed
+from .instructor_marks import FILE_COLUMN, Entry
+from .readings import NO_WORK, Texts
+from .results import Outcome, Result
 from .spreadsheet import to_csv
+from .standing import Standing
 
-WAITING = "written work waiting"
+MARKED, MISSING = "marked", "missing"
+WAITING, NEEDS_A_LOOK = "written work waiting", "needs a look"
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class Grade:
     student: str
     name: str
     tasks: tuple[Task, ...]
-    result: Result | None
+    standing: Standing
     entry: Entry
+    read: Texts  # What each of the instructor's entries was made for.
+    from_format_1: Result | None  # If the work that counts is the file that this was found in.
+
+    @property
+    def result(self) -> Result | None:
+        return self.standing.counted.result if self.standing.counted else None
+
+    @property
+    def file(self) -> str:
+        return self.standing.counted.name if self.standing.counted else ""
 
     def points(self, task: Task) -> float | None:
         """None until somebody, or the machine, has marked the question."""
-        if task.name in self.entry.points:
+        outcome = self.result.outcomes[task.name] if self.result else None
+        unread = task.question.by_hand and task.name in self.outdated
+        if task.name in self.entry.points and not unread:
             return self.entry.points[task.name]
-        if not self.result or self.result.held or task.name in self.result.writing:
+        if not outcome or outcome.writing:
             return None
-        return task.points if self.result.verdicts[task.name].passed else 0
+        return task.points if outcome.verdict.passed else 0
 
     @property
     def total(self) -> float:
         return sum(self.points(task) or 0 for task in self.tasks)
 
+    @cached_property
+    def texts(self) -> Texts:
+        """For each column of marks.csv, what an entry made now would be for."""
+        files = self.standing.files
+        every = " ".join(sorted({s.work[:12] for s in (*files.sound, *files.faulty)}))
+        if not self.result:
+            return {FILE_COLUMN: every, **{task.name: f"{NO_WORK} {every}" for task in self.tasks}}
+        return {FILE_COLUMN: every, **{n: _text(o) for n, o in self.result.outcomes.items()}}
+
+    @cached_property
+    def outdated(self) -> list[str]:
+        """The columns of marks.csv whose entries were made for other work than now counts."""
+        holding = [task.name for task in self.tasks if self._holds_even_if_changed(task)]
+        return [c for c, text in self.read.items() if text != self.texts[c] and c not in holding]
+
+    @cached_property
+    def question_doubts(self) -> dict[str, str]:
+        """A mark of the instructor's settles the machine's doubt, unless it is in doubt itself."""
+        doubts = {}
+        for task in self.tasks:
+            mark = self.entry.points.get(task.name)
+            doubt = self.result.outcomes[task.name].doubt if self.result else None
+            if task.name in self.outdated:
+                counts = "does not count" if task.question.by_hand else "still counts"
+                doubts[task.name] = f"Your mark of {mark:g} was for earlier work, and {counts}."
+            elif doubt and mark is None:
+                doubts[task.name] = doubt.reason
+        return doubts
+
+    @cached_property
+    def file_doubts(self) -> list[str]:
+        if len(self.entry.points) == len(self.tasks) and not self.outdated:
+            return []  # Marked wholly by hand.
+        newer = ["Another file has come in since you chose one."] * (FILE_COLUMN in self.outdated)
+        return [*self.standing.doubts, *newer]
+
     @property
     def status(self) -> str:
+        if self.file_doubts or self.question_doubts:
+            return self.standing.held or NEEDS_A_LOOK
         if all(self.points(task) is not None for task in self.tasks):
-            return "marked"
-        return (self.result.held or WAITING) if self.result else "missing"
+            return MARKED
+        return WAITING if self.result else MISSING
+
+    @property
+    def is_waiting(self) -> bool:
+        """For a person to mark its writing."""
+        return bool(self.result) and any(self.points(task) is None for task in self.tasks)
+
+    @property
+    def remarks(self) -> list[str]:
+        """What the instructor is told, though it needs no look."""
+        beside = self.standing.counted.submission.beside if self.standing.counted else {}
+        written = self.result.writing if self.result else {}
+        if beside and any(t.question.by_hand and t.name not in written for t in self.tasks):
+            return [*self.standing.remarks, f"No writing, but it came with {listed(list(beside))}."]
+        return self.standing.remarks
+
+    @property
+    def doubts(self) -> list[str]:
+        return [*self.file_doubts, *(f"{q}: {doubt}" for q, doubt in self.question_doubts.items())]
+
+    def _holds_even_if_changed(self, task: Task) -> bool:
+        if not self.result or task.name not in self.read:
+            return False
+        now, read = self.result.outcomes[task.name], self.read[task.name]
+        if now.verdict.passed and self.entry.points[task.name] == task.points:
+            return True  # The machine now agrees.
+        # Format 1 showed less of the same file. Only prose could have changed without its code.
+        same_file = self.from_format_1 and read == _text(self.from_format_1.outcomes[task.name])
+        lines = (line for prose in now.added_prose for line in prose.splitlines())
+        return bool(same_file) and all(_squeezed(line) in read for line in lines)
+
+
+def _text(outcome: Outcome) -> str:
+    code = (source for _, source in outcome.cells)
+    return _squeezed(outcome.writing or " ".join([f"({outcome.verdict.status})", *code]))
+
+
+def _squeezed(text: str) -> str:
+    return " ".join(text.split())
 
 
 def grades_csv(assignment: Assignment, grades: list[Grade]) -> bytes:
-    header = ["student_id", "name", *(task.name for task in assignment.tasks), "total", "status"]
-    rows = ((g.student, g.name, *map(g.points, g.tasks), g.total, g.status) for g in grades)
+    questions = (task.name for task in assignment.tasks)
+    header = ["student_id", "name", *questions, "total", "status", "file", "note"]
+    rows = (
+        (g.student, g.name, *map(g.points, g.tasks), g.total, g.status, g.file, _note(g))
+        for g in grades
+    )
     return to_csv([header, *rows])
+
+
+def _note(grade: Grade) -> str:
+    return _squeezed(" ".join([*grade.doubts, *grade.remarks]))

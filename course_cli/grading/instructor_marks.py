@@ -10,9 +10,12 @@ from course_lib.datasets.table_file import read_table
 
 from ..assigning.assignment import Assignment, Task
 from ..assigning.roster import loosely
-from .spreadsheet import to_csv
+from ..files import write_whole
+from ..submissions.download import typable
+from .spreadsheet import from_cell, to_csv
 
 FILE_NAME = "marks.csv"
+FILE_COLUMN = "file"
 
 
 @dataclass(frozen=True)
@@ -21,15 +24,21 @@ class Entry:
     comment: str = ""
     file: str = ""
 
+    @property
+    def values(self) -> dict[str, float | str]:
+        """The entries that decide a mark, by column."""
+        return {**self.points, **({FILE_COLUMN: self.file} if self.file else {})}
+
 
 def read_marks(assignment: Assignment) -> dict[str, Entry]:
     """By student. If the file is not there, a blank one is made."""
     path = assignment.folder / FILE_NAME
     questions = [task.name for task in assignment.tasks]
-    if not path.exists():
-        _write_blank(path, assignment, [*questions, "comment", "file"])
+    # An empty file holds nobody's marks: a full disk can leave one.
+    if not path.exists() or not path.stat().st_size:
+        _write_blank(path, assignment, [*questions, "comment", FILE_COLUMN])
     # Each question's column is required, so that marks under a misspelt heading are not lost.
-    table = read_table(path, required=["student_id", *questions], optional=["comment", "file"])
+    table = read_table(path, required=["student_id", *questions], optional=["comment", FILE_COLUMN])
     entries: dict[str, Entry] = {}
     for line, row in table.rows():
         where = f"{path}, line {line}"
@@ -37,14 +46,15 @@ def read_marks(assignment: Assignment) -> dict[str, Entry]:
         if student in entries:
             raise ValueError(f"{where}: {student!r} has a row already. Keep one of them.")
         points = {t.name: _points(row[t.name], t, where) for t in assignment.tasks if row[t.name]}
-        entries[student] = Entry(points, row.get("comment", ""), row.get("file", ""))
+        entries[student] = Entry(
+            points, row.get("comment", ""), typable(from_cell(row.get(FILE_COLUMN, "")))
+        )
     return entries
 
 
 def _write_blank(path: Path, assignment: Assignment, columns: list[str]) -> None:
     rows = [[student, name, *[""] * len(columns)] for student, name in assignment.roster.items()]
-    with path.open("xb") as file:
-        file.write(to_csv([["student_id", "name", *columns], *rows]))
+    write_whole(path, to_csv([["student_id", "name", *columns], *rows]))
 
 
 def _find_student(written: str, assignment: Assignment, where: str) -> str:

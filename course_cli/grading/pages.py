@@ -1,4 +1,4 @@
-"""The feedback pages, the class summary and the written answers. Each is one file, no scripts."""
+"""The pages that `course mark` writes. Each is one file, no scripts."""
 
 from __future__ import annotations
 
@@ -8,7 +8,7 @@ from course_lib.templating import templates_of
 
 from ..assigning.assignment import Assignment
 from ..files import write_whole
-from .gradebook import WAITING, Grade
+from .gradebook import Grade
 from .summary import summarise
 
 _TEMPLATES = templates_of(__package__)
@@ -18,7 +18,7 @@ _TEMPLATES.filters["number"] = "{:g}".format
 def write_pages(assignment: Assignment, grades: list[Grade]) -> None:
     questions = {task.name: task.question for task in assignment.tasks}
     written = {name: q for name, q in questions.items() if q.by_hand}
-    marked = [g for g in grades if g.result and not g.result.held]
+    marked = [g for g in grades if g.result]
 
     def write(path: str, template: str, **values: object) -> None:
         page = _TEMPLATES.get_template(template)
@@ -30,9 +30,10 @@ def write_pages(assignment: Assignment, grades: list[Grade]) -> None:
         write(f"feedback/{grade.student}.html", "feedback.html", grade=grade)
     own = {g.student: _own_answers(assignment, g.student) for g in marked if written}
     write("written.html", "written.html", grades=marked, own_answers=own)
+    write("review.html", "review.html", grades=[grade for grade in grades if grade.doubts])
 
     summaries = [
-        summarise(question, [g.result.verdicts[name] for g in marked if g.result])
+        summarise(question, [g.result.outcomes[name].verdict for g in marked if g.result])
         for name, question in questions.items()
         if name not in written
     ]
@@ -40,7 +41,7 @@ def write_pages(assignment: Assignment, grades: list[Grade]) -> None:
         "summary.html",
         "summary.html",
         grades=marked,
-        waiting=sum(grade.status == WAITING for grade in marked),
+        waiting=sum(grade.is_waiting for grade in marked),
         median=statistics.median([grade.total for grade in marked] or [0]),
         summaries=sorted(summaries, key=lambda summary: -summary.missed),
     )

@@ -8,6 +8,8 @@ from collections.abc import Iterable, Sequence
 
 Cell = str | float | None
 
+_FORMULA = ("=", "+", "-", "@")
+
 
 def to_csv(rows: Iterable[Sequence[Cell]]) -> bytes:
     buffer = io.StringIO()
@@ -17,7 +19,12 @@ def to_csv(rows: Iterable[Sequence[Cell]]) -> bytes:
     return text.encode("ascii" if text.isascii() else "utf-8-sig")
 
 
+def from_cell(text: str) -> str:
+    """Text that was copied from such a file, less the ' that kept it text."""
+    return text[1:] if text.startswith(tuple(f"'{sign}" for sign in _FORMULA)) else text
+
+
 def _spelt(cell: Cell) -> str:
     if isinstance(cell, str):
-        return f"'{cell}" if cell.startswith(("=", "+", "-", "@")) else cell
+        return f"'{cell}" if cell.startswith(_FORMULA) else cell
     return "" if cell is None else f"{cell:g}"

@@ -16,9 +16,11 @@ from course_lib.checking.verdict import Status
 from .. import limits
 from ..notebook import Notebook
 from ..parallel import on_every_core
-from ..running.process import WORKER, WORKER_ENVIRONMENT, Launch
+from ..running import worker
+from ..running.findings import Finding, find
+from ..running.process import WORKER_ENVIRONMENT, Launch
 from ..running.runner import run_notebook
-from ..running.verdicts import judge, other_cell_errors
+from ..running.verdicts import Judge, other_cell_errors
 
 _WORDS: dict[Status, str] = {
     "passed": "correct",
@@ -27,11 +29,6 @@ _WORDS: dict[Status, str] = {
     "received": "in the right form",
     "recorded": "written",
 }
-_STALE = (
-    "The saved notebook says Correct",
-    "So this worked only in the order in which you ran the cells, or with code that has since "
-    "changed. Choose Kernel > Restart Kernel and Run All Cells to see it fail.",
-)
 
 
 @dataclass(frozen=True)
@@ -58,7 +55,7 @@ class SheetProgress:
                 reason = replace(verdict, spoiler="").message.partition("\n")[2]
                 lines.append(textwrap.indent(reason, " " * 6))
         for number, error in self.other_errors:
-            lines += [f"  Code cell {number} did not finish:", textwrap.indent(error, " " * 6)]
+            lines += [f"  In code cell {number}:", textwrap.indent(error, " " * 6)]
         return "\n".join(lines)
 
 
@@ -114,18 +111,28 @@ def _check(path: Path, notebook: Notebook, sheet: Sheet, cancel: threading.Event
         return SheetProgress(path, unreadable=reason)
 
     launch = Launch(
-        command=[sys.executable, "-P", str(WORKER)],
+        command=[sys.executable, "-P", "-m", worker.__name__],
         environment={**os.environ, **WORKER_ENVIRONMENT},
-        folder=path.parent,
+        home=path.parent,
+        limit_calls=True,
     )
-    inputs = {question.name: question.inputs(0) for question in sheet.questions}
-    run = run_notebook(notebook.cells, sheet.number, inputs, launch, limits.DEFAULT_TIMEOUT, cancel)
     data = own.data if own else sheet.default_data
-    verdicts = []
-    for question in sheet.questions:
-        name = question.name
-        verdict = judge(question, notebook, run, inputs[name], data, before_handing_in=bool(own))
-        if verdict.status in ("failed", "blank") and name in notebook.shown_correct:
-            verdict = replace(verdict, status="failed", notes=(*verdict.notes, _STALE))
-        verdicts.append(verdict)
-    return SheetProgress(path, tuple(verdicts), tuple(other_cell_errors(notebook, run, verdicts)))
+    judges = [Judge(q, q.inputs(0), data, before_handing_in=bool(own)) for q in sheet.questions]
+    inputs = {judge.question.name: judge.inputs for judge in judges}
+    of_format_1 = bool(notebook.label) and notebook.label.get("format", "1") == "1"
+    with run_notebook(notebook.code, inputs, launch, limits.DEFAULT_TIMEOUT, cancel) as run:
+        verdicts = tuple(
+            _as_told(find(judge, notebook, run, variable_counts=of_format_1)) for judge in judges
+        )
+    return SheetProgress(path, verdicts, tuple(other_cell_errors(notebook, run, verdicts)))
+
+
+def _as_told(found: Finding) -> Verdict:
+    """What would make an instructor look is, for the learner, something to mend."""
+    if not found.doubt:
+        return found.verdict
+    notes = [*found.verdict.notes, ("Why", found.doubt.reason)]
+    if found.doubt.kind in ("saved output", "variable"):
+        notes.append(("To see it yourself", "Choose Kernel > Restart Kernel and Run All Cells."))
+    advice = found.verdict.advice if found.verdict.status == "failed" else ""
+    return replace(found.verdict, status="failed", advice=advice, notes=tuple(notes))

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import base64
 import contextlib
 import json
 import os
@@ -9,7 +10,7 @@ import queue
 import signal
 import subprocess
 import threading
-import time
+from collections.abc import Collection
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -17,30 +18,42 @@ from typing import Any
 import psutil
 
 from .. import limits
+from .usage import SECONDS_BETWEEN_LOOKS, Meter
 
-WORKER = Path(__file__).with_name("worker.py")
-# One thread each: the cores are shared out between notebooks, and every thread reserves memory.
 WORKER_ENVIRONMENT = {
     "MPLBACKEND": "agg",
+    # One thread each: the cores are shared out between notebooks, and every thread reserves memory.
     "OMP_NUM_THREADS": "1",
     "OPENBLAS_NUM_THREADS": "1",
     "MKL_NUM_THREADS": "1",
+    "MALLOC_ARENA_MAX": "2",
     "PYTHONHASHSEED": "0",
     "PYTHONUTF8": "1",
 }
 _SECONDS_TO_START = 120.0
-_SECONDS_BETWEEN_LOOKS = 0.1
+_SECONDS_TO_GIVE_UP = 2.0  # Between interrupting a worker and killing it.
 
 
 @dataclass(frozen=True, kw_only=True)
 class Launch:
-    """How to start a worker. It writes `files` into its working folder before any cell runs."""
+    """How to start a worker. It writes `files` in `home`, and runs the cells in `folder` there."""
 
     command: list[str]
     environment: dict[str, str]
-    folder: Path
-    files: dict[str, str] = field(default_factory=dict)
+    home: Path
+    folder: str = "."
+    files: dict[str, bytes] = field(default_factory=dict)
     sandboxed: bool = False
+    limit_calls: bool = False  # Stop each call of a function when `cl.check` would.
+
+
+@dataclass
+class Budget:
+    """The time that one step may take, which can be spent over several requests."""
+
+    seconds: float
+    spent: float = 0.0
+    interrupted: bool = False
 
 
 class Stopped(Exception):
@@ -64,42 +77,52 @@ class Cancelled(Exception):
 
 
 class WorkerProcess:
-    def __init__(self, launch: Launch, sheet: str, seconds: float, cancel: threading.Event) -> None:
-        self._launch, self._seconds, self._cancel = launch, seconds, cancel
+    def __init__(self, launch: Launch, questions: Collection[str], cancel: threading.Event) -> None:
+        self._launch, self._cancel = launch, cancel
         self._requests: queue.SimpleQueue[Any] = queue.SimpleQueue()
         self._lines: queue.SimpleQueue[bytes] = queue.SimpleQueue()
         self._complaints = b""
-        self._next_look = 0.0
-        self._child = psutil.Popen(
+        self._child = self._python = psutil.Popen(
             launch.command,
-            cwd=launch.folder,
+            cwd=launch.home,
             env=launch.environment,
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=subprocess.STDOUT,
+            # Either keeps Ctrl+C away from the worker: the first on Unix, the second on Windows.
             start_new_session=True,
+            creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),
         )
+        self._meter = Meter(self._child)
         self._pipes = threading.Thread(target=self._exchange, daemon=True)
         self._pipes.start()
         self._requests.put(
-            {"sheet": sheet, "seconds": seconds, "files": launch.files, "memory": limits.MEMORY}
+            {
+                "questions": list(questions),
+                "files": {name: base64.b64encode(c).decode() for name, c in launch.files.items()},
+                "folder": launch.folder,
+                "limit_calls": launch.limit_calls,
+                "memory": limits.MEMORY,
+            }
         )
         try:
-            self._next_line(_SECONDS_TO_START)
+            self._next_line(Budget(_SECONDS_TO_START))
         except Stopped:
             # No student code has run yet, so this must never become a mark of zero.
             self.close()
             said = self._complaints.decode(errors="replace").strip()
-            raise OSError(f"Python could not be started to run a notebook.\n{said}") from None
+            raise OSError(
+                f"Python could not be started to run a notebook in {launch.home}.\n{said}"
+            ) from None
         except BaseException:
             self.close()
             raise
+        self._python = self._meter.family()[-1]  # Inside the sandbox, if there is one.
 
-    def ask(self, **request: Any) -> dict[str, Any]:
+    def ask(self, budget: Budget, **request: Any) -> dict[str, Any]:
         """The worker's reply. After Stopped, the worker is of no more use."""
         self._requests.put(request)
-        # The worker's own alarm gets a moment to ring first, since that saves a restart.
-        line = self._next_line(self._seconds + 2)
+        line = self._next_line(budget)
         if len(line) > limits.REPLY:
             raise Stopped("too_much", "gave back far more data than any question asks for")
         with contextlib.suppress(ValueError, RecursionError):
@@ -111,10 +134,10 @@ class WorkerProcess:
 
     def close(self) -> None:
         """End the worker and every process that it started."""
-        self._requests.put(None)
-        for process in self._descendants():
+        for process in self._meter.family()[1:]:
             with contextlib.suppress(psutil.Error):
                 process.kill()
+        self._requests.put(None)
         if self._launch.sandboxed:
             # bubblewrap ends by itself once the sandbox is empty.
             with contextlib.suppress(psutil.TimeoutExpired):
@@ -137,41 +160,39 @@ class WorkerProcess:
                     sink.write(json.dumps(request).encode() + b"\n")
                     sink.flush()
                 line = source.readline(limits.REPLY + 1)
-                while not ready and line and line.strip() != b"ready":
+                while not ready and line and line.strip() != b'"ready"':
                     self._complaints = (self._complaints + line)[-1000:]
                     line = source.readline(limits.REPLY + 1)
                 ready = True
                 self._lines.put(line)
 
-    def _next_line(self, seconds: float) -> bytes:
-        deadline = time.monotonic() + seconds
+    def _next_line(self, budget: Budget) -> bytes:
         while not self._cancel.is_set():
-            self._look_at_usage()
+            if budget.spent > budget.seconds + _SECONDS_TO_GIVE_UP and budget.interrupted:
+                raise Stopped.after(budget.seconds)
+            if budget.spent > budget.seconds:
+                self._interrupt(budget)
             try:
-                if line := self._lines.get(timeout=_SECONDS_BETWEEN_LOOKS):
+                if line := self._lines.get(timeout=SECONDS_BETWEEN_LOOKS):
                     return line
                 raise Stopped("crashed", "crashed Python")
             except queue.Empty:
-                if time.monotonic() > deadline:
-                    raise Stopped.after(self._seconds) from None
+                continue
+            finally:
+                self._charge(budget)
         raise Cancelled
 
-    def _look_at_usage(self) -> None:
-        if time.monotonic() < self._next_look:
-            return
-        self._next_look = time.monotonic() + _SECONDS_BETWEEN_LOOKS
-        family = [self._child, *self._descendants()]
-        if len(family) > limits.PROCESSES:
-            raise Stopped("too_much", f"started more than {limits.PROCESSES} processes")
-        used = 0
-        for process in family:
+    def _interrupt(self, budget: Budget) -> None:
+        """This keeps the variables, which killing the worker would lose."""
+        budget.interrupted = True
+        if hasattr(signal, "SIGUSR1"):
             with contextlib.suppress(psutil.Error):
-                used += process.memory_info().rss
-        if used > limits.MEMORY:
-            raise Stopped.out_of_memory()
+                self._python.send_signal(signal.SIGUSR1)
 
-    def _descendants(self) -> list[psutil.Process]:
-        try:
-            return self._child.children(recursive=True)
-        except psutil.Error:
-            return []
+    def _charge(self, budget: Budget) -> None:
+        if usage := self._meter.look():
+            budget.spent += usage.seconds
+            if usage.processes > limits.PROCESSES:
+                raise Stopped("too_much", f"started more than {limits.PROCESSES} processes")
+            if usage.memory > limits.MEMORY:
+                raise Stopped.out_of_memory()

@@ -1,117 +1,153 @@
-"""Run a notebook's cells afresh, top to bottom, and observe its answers."""
+"""Run a notebook's cells afresh, top to bottom, and observe what each check is given."""
 
 from __future__ import annotations
 
+import contextlib
 import threading
-import time
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
 from typing import Any
 
 from course_lib.checking import Case
 
 from .. import limits
-from .process import Launch, Stopped, WorkerProcess
+from ..notebook import Cell
+from .process import Budget, Launch, Stopped, WorkerProcess
+
+_LONGEST_ERROR = 600
 
 
-@dataclass
-class Run:
-    """What happened. Code cells count from 1, and `observed` came from the student's process."""
-
-    observed: dict[str, Any] = field(default_factory=dict)
-    stopped: dict[str, Stopped] = field(default_factory=dict)
-    set_by: dict[str, list[int]] = field(default_factory=dict)
-    cell_errors: dict[int, str] = field(default_factory=dict)
+@dataclass(frozen=True, kw_only=True)
+class Answer:
+    cell: int = 0  # Where it was checked, or 0 for a variable after the last cell.
+    observed: Any = None  # From the student's process, so it can be anything. None if unset.
+    stop: Stopped | None = None
+    lack: tuple[int, str] | None = None  # The cell and error of a skipped line that it needs.
 
 
+@contextlib.contextmanager
 def run_notebook(
-    cells: Sequence[str],
-    sheet: str,
+    cells: Sequence[Cell],
     inputs: Mapping[str, list[Case]],
     launch: Launch,
     timeout: float,
     cancel: threading.Event,
-) -> Run:
-    """`inputs` has the cases of each question to be observed."""
-    runner = _Runner(sheet, launch, timeout, cancel)
-    try:
-        for number, source in enumerate(cells, 1):
-            if source.strip():
-                runner.run_cell(number, source)
-        for name, cases in inputs.items():
-            runner.observe(name, cases)
-    finally:
-        runner.close()
-    return runner.run
+) -> Iterator[Run]:
+    """`inputs` has each question's cases. The variables can be observed until the block ends."""
+    with contextlib.closing(Run(inputs, launch, timeout, cancel)) as run:
+        for cell in cells:
+            if cell.source.strip():
+                run.run_cell(cell)
+        yield run
 
 
-class _Runner:
+class Run:
     """When a step kills the worker, a new one replays the cells that did no harm."""
 
-    def __init__(self, sheet: str, launch: Launch, timeout: float, cancel: threading.Event) -> None:
-        self.run = Run()
-        self._start = lambda: WorkerProcess(launch, sheet, timeout, cancel)
-        self._timeout = timeout
+    def __init__(
+        self,
+        inputs: Mapping[str, list[Case]],
+        launch: Launch,
+        timeout: float,
+        cancel: threading.Event,
+    ) -> None:
+        self.checks: dict[str, Answer] = {}  # The last of each question.
+        self.errors: dict[int, str] = {}  # By cell: the student's own, which ended it.
+        self.skipped: dict[int, str] = {}  # The surroundings', which cost it a line.
+        self.stops: dict[int, Stopped] = {}  # The limit that it met.
+        self._inputs, self._timeout = inputs, timeout
+        self._start = lambda: WorkerProcess(launch, inputs, cancel)
         self._allowance = max(limits.LEAST_NOTEBOOK_SECONDS, limits.TIMEOUTS_PER_NOTEBOOK * timeout)
-        self._began = time.monotonic()
+        self._budgets: list[Budget] = []
         self._worker: WorkerProcess | None = None
-        self._harmless: dict[int, str] = {}
+        self._harmless: list[Cell] = []
 
-    def run_cell(self, number: int, source: str) -> None:
+    def run_cell(self, cell: Cell) -> None:
+        checks = {name: self._budget() for name in self._inputs}
         try:
             self._require_time(self._allowance)
-            reply = self._ask(source=source)
+            while (reply := self._run(cell, checks)) is None:
+                pass
         except Stopped as stop:
-            self.run.cell_errors[number] = f"It {stop}."
+            self.stops[cell.number] = stop
             return
-        self._harmless[number] = source
-        if reply.get("timeout"):
-            self.run.cell_errors[number] = f"It {Stopped.after(self._timeout)}."
-        elif reply.get("error"):
-            self.run.cell_errors[number] = str(reply["error"])[:600]
-        if isinstance(names := reply.get("set"), list):
-            for name in names[:50]:
-                self.run.set_by.setdefault(str(name)[:100], []).append(number)
+        self._harmless.append(cell)
+        for key, found in (("error", self.errors), ("skipped", self.skipped)):
+            if reply.get(key) and cell.number not in self.stops:
+                found[cell.number] = str(reply[key])[:_LONGEST_ERROR]
 
-    def observe(self, name: str, cases: list[Case]) -> None:
+    def variable(self, name: str) -> Answer:
         try:
-            reply = self._ask(name=name, inputs=cases)
+            self._revive()
         except Stopped as stop:
-            self.run.stopped[name] = stop
-            return
-        if reply.get("timeout"):
-            self.run.stopped[name] = Stopped.after(self._timeout)
-        elif "observed" in reply:
-            self.run.observed[name] = reply["observed"]
+            return Answer(stop=stop)
+        return self._observe(self._budget(), 0, name=name, inputs=self._inputs[name])
 
     def close(self) -> None:
         if self._worker:
             self._worker.close()
         self._worker = None
 
-    def _ask(self, **request: Any) -> dict[str, Any]:
+    def _run(self, cell: Cell, checks: dict[str, Budget]) -> dict[str, Any] | None:
+        """Observe the questions in `checks`. If one kills the worker, drop it and give None."""
+        self._revive()
+        budget, count = self._budget(), cell.count or cell.number
+        reply = self._ask(budget, source=cell.source, number=cell.number, count=count)
+        while "check" in reply:
+            if (name := str(reply["check"])) in checks:
+                answer = self._observe(checks[name], cell.number, inputs=self._inputs[name])
+                # The sheet's own check of its placeholder is no answer, and displaces none.
+                if answer.observed != {"blank": True} or name not in self.checks:
+                    self.checks[name] = answer
+                if answer.stop:
+                    del checks[name]
+                if not self._worker:
+                    return None
+            reply = self._ask(budget)
+        if budget.interrupted:
+            self.stops[cell.number] = Stopped.after(self._timeout)
+        return reply
+
+    def _observe(self, budget: Budget, cell: int, **request: Any) -> Answer:
         try:
-            return self._ready_worker().ask(**request)
+            reply = self._ask(budget, **request)
+        except Stopped as stop:
+            return Answer(cell=cell, stop=stop)
+        if budget.interrupted:
+            return Answer(cell=cell, stop=Stopped.after(self._timeout))
+        answer = Answer(cell=cell, observed=reply.get("observed"))
+        match reply.get("lack"):
+            case [int(number), str(error)]:
+                return replace(answer, lack=(number, error[:_LONGEST_ERROR]))
+        return answer
+
+    def _ask(self, budget: Budget, **request: Any) -> dict[str, Any]:
+        assert self._worker
+        try:
+            return self._worker.ask(budget, **request)
         except Stopped:
             self.close()
             raise
 
-    def _ready_worker(self) -> WorkerProcess:
+    def _revive(self) -> None:
         while self._worker is None:
             # Replays get time of their own, so that finished answers can still be observed.
             self._require_time(3 * self._allowance)
-            self._worker = worker = self._start()
-            for number, source in list(self._harmless.items()):
-                self._require_time(3 * self._allowance)
+            self._worker = self._start()
+            for cell in self._harmless:
                 try:
-                    worker.ask(source=source)
+                    self._require_time(3 * self._allowance)
+                    self._run(cell, checks={})
                 except Stopped as stop:
-                    self.run.cell_errors[number] = f"It {stop}."
-                    del self._harmless[number]
+                    self.stops[cell.number] = stop
+                    self._harmless.remove(cell)
                     self.close()
                     break
-        return self._worker
+
+    def _budget(self) -> Budget:
+        self._budgets.append(Budget(self._timeout))
+        return self._budgets[-1]
 
     def _require_time(self, seconds: float) -> None:
-        if time.monotonic() - self._began > seconds:
+        if sum(budget.spent for budget in self._budgets) > seconds:
             raise Stopped("timeout", f"was not run: the notebook had used up its {seconds:g} s")

@@ -15,6 +15,10 @@ HOME = "/tmp"
 COURSE = "/course"
 PYTHON = os.path.realpath(sys.executable)
 
+_APPARMOR = """\
+On Ubuntu 24.04 and later, AppArmor forbids the user namespaces that it needs. To allow them
+until the next restart: sudo sysctl -w kernel.apparmor_restrict_unprivileged_userns=0
+docs/marking.md shows how to allow them for bubblewrap alone."""
 _ADVICE = """\
 Install bubblewrap 0.8 or newer (Linux only: `apt install bubblewrap`, or conda-forge's).
 Or add --no-sandbox. Every student's code then runs as you: it can read, change or delete your
@@ -28,7 +32,8 @@ def require_sandbox() -> None:
     command = [*sandbox_command(), PYTHON, "-S", "-c", ""]
     trial = subprocess.run(command, env={}, capture_output=True, text=True, errors="replace")
     if trial.returncode:
-        raise OSError(f"The sandbox does not start here: {trial.stderr.strip()}\n{_ADVICE}")
+        said = trial.stderr.strip()
+        raise OSError(f"The sandbox does not start here: {said}\n{_APPARMOR}\n{_ADVICE}")
 
 
 def sandbox_command(course: Path | None = None, private: Iterable[Path] = ()) -> list[str]:
@@ -36,7 +41,9 @@ def sandbox_command(course: Path | None = None, private: Iterable[Path] = ()) ->
     command = [shutil.which("bwrap") or "bwrap", "--unshare-all", "--unshare-user"]
     command += ["--disable-userns", "--cap-drop", "ALL", "--die-with-parent", "--new-session"]
     command += ["--hostname", "sandbox", "--proc", "/proc", "--dev", "/dev"]
-    command += ["--size", str(limits.SCRATCH_SPACE), "--tmpfs", HOME, "--chdir", HOME]
+    for writable in (HOME, "/dev/shm"):  # multiprocessing keeps its locks in the second.
+        command += ["--size", str(limits.SCRATCH_SPACE), "--tmpfs", writable]
+    command += ["--chdir", HOME]
     secrets = [path.resolve() for path in private]
     masks = []
     for shown in _python_and_system():

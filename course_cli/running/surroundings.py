@@ -1,4 +1,4 @@
-"""What a submission finds when it is marked: the handout's library and files, and no more."""
+"""What a submission finds when it is marked: the library, its own files, and no more."""
 
 from __future__ import annotations
 
@@ -6,6 +6,7 @@ import compileall
 import contextlib
 import hashlib
 import os
+import shutil
 import subprocess
 import sys
 import tempfile
@@ -13,30 +14,32 @@ import threading
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from ..library import COMMAND, LIBRARY, library_files
+from ..files import digest, writing_to
+from ..library import COMMAND, LIBRARY, package_files
 from . import sandbox
-from .process import WORKER, WORKER_ENVIRONMENT, Launch
+from .process import WORKER_ENVIRONMENT, Launch
+
+_WORKER = Path(__file__).with_name("worker")
+_COPIED_AS = {LIBRARY: "course_lib", _WORKER: "course_worker"}
 
 
 class Surroundings:
     """Built once in a scratch folder, and shared by every submission of a run."""
 
-    def __init__(self, folder: Path, sheet: str, private: Sequence[Path], sandboxed: bool) -> None:
+    def __init__(self, folder: Path, private: Sequence[Path], sandboxed: bool) -> None:
         self._folder = folder
         hidden = [*private, LIBRARY, COMMAND]
         self._sandbox = sandbox.sandbox_command(folder, hidden) if sandboxed else []
-        self._fonts: dict[str, str] | None = None
+        self._fonts: dict[str, bytes] | None = None
         self._lock = threading.Lock()
-        self.digest = hashlib.sha256()  # Changes whenever the code that judges does.
-        for name, content in {**library_files(sheet), WORKER.name: WORKER.read_bytes()}.items():
-            (folder / name).parent.mkdir(parents=True, exist_ok=True)
-            (folder / name).write_bytes(content)
-            self.digest.update(content)
+        with writing_to(folder):
+            for package, name in _COPIED_AS.items():
+                shutil.copytree(package, folder / name)
         compileall.compile_dir(folder, quiet=2)
 
     @contextlib.contextmanager
-    def launch(self, files: dict[str, str], *, draws: bool) -> Iterator[Launch]:
-        """A fresh working folder that holds `files`."""
+    def launch(self, files: dict[str, bytes], folder: str, *, draws: bool) -> Iterator[Launch]:
+        """A fresh home that holds `files`, with the notebook's `folder` among them."""
         files = {**files, **(self._font_cache() if draws else {})}
         with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
             if self._sandbox:
@@ -45,14 +48,15 @@ class Surroundings:
             else:
                 python, course, home = [sys.executable], str(self._folder), scratch
             yield Launch(
-                command=[*python, os.path.join(course, WORKER.name)],  # noqa: PTH118
-                environment=_environment(home),
-                folder=Path(scratch),
+                command=[*python, "-P", "-m", _COPIED_AS[_WORKER]],
+                environment=_environment(home, course),
+                home=Path(scratch),
+                folder=folder,
                 files=files,
                 sandboxed=bool(self._sandbox),
             )
 
-    def _font_cache(self) -> dict[str, str]:
+    def _font_cache(self) -> dict[str, bytes]:
         """matplotlib's list of fonts, which each submission would otherwise build again."""
         with self._lock:
             if self._fonts is None:
@@ -60,21 +64,35 @@ class Surroundings:
             return self._fonts
 
 
-def _list_fonts() -> dict[str, str]:
+def course_digest() -> str:
+    """Changes whenever the code that judges does."""
+    found = hashlib.sha256()
+    for package in (LIBRARY, COMMAND):
+        found.update(b"".join(package_files(package).values()))
+    return found.hexdigest()
+
+
+def packages_digest() -> str:
+    """Changes whenever a package is installed, upgraded or removed."""
+    installed = (entry.name for folder in sandbox.import_path() for entry in Path(folder).glob("*"))
+    return digest(sorted(set(installed) - {"__pycache__"}))
+
+
+def _list_fonts() -> dict[str, bytes]:
     with tempfile.TemporaryDirectory() as home:
         command = [sys.executable, "-c", "import matplotlib.font_manager"]
         subprocess.run(command, cwd=home, env=_environment(home), capture_output=True)
-        lists = Path(home).glob(".matplotlib/*.json")
-        return {f".matplotlib/{p.name}": p.read_text("utf-8") for p in lists}
+        return {f".matplotlib/{p.name}": p.read_bytes() for p in Path(home).glob(".mat*/*.json")}
 
 
-def _environment(home: str) -> dict[str, str]:
+def _environment(home: str, *first_on_the_path: str) -> dict[str, str]:
     windows_needs = {name: os.environ[name] for name in ("SYSTEMROOT",) if name in os.environ}
     return {
         **WORKER_ENVIRONMENT,
         **windows_needs,
         **dict.fromkeys(("HOME", "USERPROFILE", "TMPDIR"), home),
+        **dict.fromkeys(("USER", "USERNAME"), "student"),
         "MPLCONFIGDIR": str(Path(home, ".matplotlib")),
         "PATH": os.pathsep.join([str(Path(sandbox.PYTHON).parent), os.defpath]),
-        "PYTHONPATH": os.pathsep.join(sandbox.import_path()),
+        "PYTHONPATH": os.pathsep.join([*first_on_the_path, *sandbox.import_path()]),
     }

@@ -4,87 +4,107 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable
-from dataclasses import replace
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
 
 from course_lib.checking import Case, Data, Question, Verdict
 from course_lib.checking.plain import MOST_CHARACTERS, to_plain
+from course_lib.checking.question import Observation
 from course_lib.checking.verdict import Rows
 
+from ..files import digest
 from ..notebook import Notebook
-from .runner import Run
+from .runner import Answer, Run
 
 
-def judge(
-    question: Question,
-    notebook: Notebook,
-    run: Run,
-    inputs: list[Case],
-    data: Data,
-    *,
-    before_handing_in: bool = False,
-) -> Verdict:
-    name = question.name
-    if stop := run.stopped.get(name):
-        verdict = _failed(name, stop.cause, f"Your answer {stop}.")
-    elif name not in run.observed:
-        advice = f"After every cell has run, top to bottom, there is nothing called {name}."
-        verdict = _failed(name, "undefined", advice)
-    else:
+@dataclass(frozen=True)
+class Judge:
+    """One question, as it was set for one student."""
+
+    question: Question
+    inputs: list[Case]
+    data: Data
+    before_handing_in: bool = False  # Then it says no more than `cl.check` does in a handout.
+    # Verdicts on functions, by what they did. In a class, many do exactly the same.
+    known: dict[str, Verdict] = field(default_factory=dict)
+
+    def verdict(self, answer: Answer) -> Verdict:
+        name = self.question.name
+        if answer.stop:
+            return self._failed(answer.stop.cause, f"Your answer {answer.stop}.")
+        if answer.observed is None:
+            advice = f"No check of it ran, and at the end there is nothing called {name}."
+            return self._failed("undefined", advice)
         try:
-            with np.errstate(all="ignore"):
-                verdict = question.judge(_bounded(run.observed[name]), inputs, data)
-            verdict = replace(verdict, rows=_as_text(verdict.rows), notes=_as_text(verdict.notes))
+            verdict = self._judge(_bounded(answer.observed))
         except Exception:  # The student's process can send anything at all.
-            verdict = _failed(name, "unreadable", "The checker could not read your answer.")
-        if before_handing_in:
-            verdict = question.for_homework(verdict)
-    if verdict.status in ("failed", "blank"):
-        return replace(verdict, notes=_likely_causes(name, notebook, run))
-    return verdict
+            return self._failed("unreadable", "The checker could not read your answer.")
+        if self.before_handing_in:
+            return self.question.for_homework(verdict, answer.observed)
+        return verdict
+
+    def _judge(self, observed: Observation) -> Verdict:
+        if (key := digest(self.question.name, len(self.inputs), observed)) in self.known:
+            return self.known[key]
+        with np.errstate(all="ignore"):
+            verdict = self.question.judge(observed, self.inputs, self.data)
+        verdict = replace(verdict, rows=_as_text(verdict.rows), notes=_as_text(verdict.notes))
+        if self.inputs:  # Then the cases decide, and not the student's own data.
+            self.known[key] = verdict
+        return verdict
+
+    def _failed(self, mistake: str, advice: str) -> Verdict:
+        return Verdict(question=self.question.name, status="failed", advice=advice, mistake=mistake)
+
+
+def is_missed(verdict: Verdict) -> bool:
+    return verdict.status in ("failed", "blank")
+
+
+def cell_errors(notebook: Notebook, run: Run) -> dict[int, str]:
+    """What went wrong in each cell, and whether the order of the cells is to blame."""
+    errors = {n: f"{error}\nThat line was skipped." for n, error in run.skipped.items()}
+    for number, error in run.errors.items():
+        name = missing[1] if (missing := re.match(r"NameError: name '(\w+)'", error)) else ""
+        if later := [c.number for c in notebook.code if c.number > number and name in c.defines]:
+            error += f"\n{name} is set further down, in code cell {later[0]}. Cell order "
+            error += "matters: a notebook must run from top to bottom."
+        errors[number] = error
+    errors.update({number: f"It {stop}." for number, stop in run.stops.items()})
+    return dict(sorted(errors.items()))
+
+
+def likely_causes(name: str, answer: Answer, notebook: Notebook, run: Run) -> Rows:
+    errors, cells = cell_errors(notebook, run), notebook.cells_of(name)
+    causes = [(_heading(c.number), errors[c.number]) for c in cells if c.number in errors]
+    if answer.cell and len(cells) > 1:
+        causes.append(("What counts", f"The last check of {name}, in code cell {answer.cell}."))
+    elif len(setting := [str(cell.number) for cell in cells if name in cell.defines]) > 1:
+        listed = ", ".join(setting)
+        causes.append(("Set more than once", f"Code cells {listed} set {name}. The last counts."))
+    return tuple(causes)
 
 
 def other_cell_errors(
     notebook: Notebook, run: Run, verdicts: Iterable[Verdict]
 ) -> list[tuple[int, str]]:
-    """The failed cells that no verdict has already shown."""
-    missed = [verdict.question for verdict in verdicts if verdict.status in ("failed", "blank")]
-    shown = {number for name in missed for number in notebook.cells_that_set(name)}
-    return [error for error in _cell_errors(notebook, run).items() if error[0] not in shown]
-
-
-def _cell_errors(notebook: Notebook, run: Run) -> dict[int, str]:
-    """Each failed cell's error, and whether the order of the cells is to blame."""
-    errors = {}
-    for number, error in sorted(run.cell_errors.items()):
-        missing = re.match(r"NameError: name '(\w+)'", error)
-        later = [n for n in notebook.cells_that_set(missing[1]) if n > number] if missing else []
-        if missing and later:
-            error += f"\n{missing[1]} is set further down, in code cell {later[0]}. Cell order "
-            error += "matters: a notebook must run from top to bottom."
-        errors[number] = error
-    return errors
-
-
-def _likely_causes(name: str, notebook: Notebook, run: Run) -> Rows:
-    errors = _cell_errors(notebook, run)
-    causes = [
-        (f"Code cell {number} did not finish", errors[number])
-        for number in notebook.cells_that_set(name)
-        if number in errors
+    """Those that no verdict has already shown."""
+    shown = {title for verdict in verdicts for title, _ in verdict.notes}
+    return [
+        (n, error) for n, error in cell_errors(notebook, run).items() if _heading(n) not in shown
     ]
-    if len(cells := run.set_by.get(name, [])) > 1:
-        listed = ", ".join(map(str, cells))
-        causes.append(("Set more than once", f"Code cells {listed} set {name}. The last counts."))
-    return tuple(causes)
 
 
-def _bounded(observed: Any) -> dict[str, Any]:
+def _heading(cell: int) -> str:
+    return f"Code cell {cell} did not finish"
+
+
+def _bounded(observed: Any) -> Observation:
     """Apply the checker's limits on size again, since the student's process could skip them."""
     for part in (observed, *observed.get("calls", ())):
-        if "value" in part:
+        if "value" in part.keys():  # noqa: SIM118 (Anything but a dict must fail here.)
             part["value"] = to_plain(part["value"])
         for key in ("problem", "detail", "printed", "changed", "error"):
             if key in part:
@@ -94,7 +114,3 @@ def _bounded(observed: Any) -> dict[str, Any]:
 
 def _as_text(rows: Rows) -> Rows:
     return tuple((str(label), str(text)[:MOST_CHARACTERS]) for label, text in rows)
-
-
-def _failed(name: str, mistake: str, advice: str) -> Verdict:
-    return Verdict(question=name, status="failed", advice=advice, mistake=mistake)

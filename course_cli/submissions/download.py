@@ -2,103 +2,114 @@
 
 from __future__ import annotations
 
+import contextlib
+import functools
 import io
+import unicodedata
 import zipfile
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from itertools import islice
 from pathlib import Path
 from typing import IO
 
+from course_lib.checking import handout
+
 from .. import limits
 from ..notebook import Notebook
 
-_LITTER = {"__macosx", "thumbs.db", "desktop.ini"}
+# Marking brings its own library and data, so a zipped handout's are litter too.
+_LITTER = {"__macosx", "thumbs.db", "desktop.ini", "__pycache__", "course_lib", handout.FILE_NAME}
 
 
 @dataclass(frozen=True)
 class Upload:
     path: str  # Within the download, with / between the parts.
-    notebook: Notebook | None = None
-    fault: str = ""  # Why there is no notebook.
-
-
-@dataclass(frozen=True)
-class _Entry:
-    path: str
     size: int
     open: Callable[[], IO[bytes]]
+    notebook: Notebook | None = None
+    fault: str = "it is not a notebook (.ipynb)"  # Why there is no notebook.
+
+    @property
+    def named_as_notebook(self) -> bool:
+        return _is_notebook(self.path)
+
+    def read(self) -> bytes:
+        try:
+            with self.open() as file:
+                content = file.read(limits.FILE + 1)
+        except Exception as error:  # A damaged zip raises many kinds, and must not stop the class.
+            raise ValueError(f"it cannot be read ({error!s:.100})") from None
+        limits.require_small(content)
+        return content
 
 
-def read_download(source: Path, skip: Sequence[Path] = ()) -> list[Upload]:
+@contextlib.contextmanager
+def open_download(source: Path, skip: Sequence[Path] = ()) -> Iterator[list[Upload]]:
     """Every file of a folder or a zip, or one notebook. Folders in `skip` are not looked into."""
-    if source.is_dir():
-        return _read_all(source, list(islice(_walk(source, skip), limits.DOWNLOAD_FILES + 1)))
-    if _is_notebook(source.name):
-        return _read_all(source, [_Entry(source.name, 0, partial(_open, source))])
-    try:
-        archive = zipfile.ZipFile(source)
-    except (zipfile.BadZipFile, NotImplementedError):
-        raise ValueError(f"{source} is not a folder, a notebook or a complete zip.") from None
-    with archive:
-        return _read_all(source, _members(archive))
+    with contextlib.ExitStack() as open_files:
+        if source.is_dir():
+            files = list(islice(_walk(source, skip), limits.DOWNLOAD_FILES + 1))
+        elif _is_notebook(source.name):
+            files = [_file(source.name, source)]
+        else:
+            try:
+                archive = open_files.enter_context(zipfile.ZipFile(source))
+            except (zipfile.BadZipFile, NotImplementedError):
+                raise ValueError(
+                    f"{source} is not a folder, a notebook or a complete zip."
+                ) from None
+            files = _members(lambda: archive)
+        try:
+            _require_within(files, limits.DOWNLOAD_FILES, limits.DOWNLOAD_UNPACKED)
+        except ValueError as error:
+            raise ValueError(f"{source} is too big: {error}. Mark it in parts.") from None
+        files.sort(key=lambda file: file.path)
+        yield [_parsed(found) for file in files for found in _unzipped(file)]
 
 
-def _read_all(source: Path, entries: list[_Entry]) -> list[Upload]:
+def _parsed(file: Upload) -> Upload:
     try:
-        _require_within(entries, limits.DOWNLOAD_FILES, limits.DOWNLOAD_UNPACKED)
+        if file.named_as_notebook:
+            return replace(file, notebook=Notebook.parse(file.read()), fault="")
     except ValueError as error:
-        raise ValueError(f"{source} is too big: {error}. Mark it in parts.") from None
-    entries = sorted(entries, key=lambda entry: entry.path)
-    return [upload for entry in entries if not _is_litter(entry.path) for upload in _read(entry)]
+        return replace(file, fault=str(error))
+    return file
 
 
-def _read(entry: _Entry) -> list[Upload]:
-    try:
-        if entry.path.lower().endswith(".zip"):
-            return _read_student_zip(entry)
-        if not _is_notebook(entry.path):
-            raise ValueError("it is not a notebook (.ipynb)")
-        return [Upload(entry.path, Notebook.parse(_content(entry)))]
-    except ValueError as error:
-        return [Upload(entry.path, fault=str(error))]
-
-
-def _read_student_zip(entry: _Entry) -> list[Upload]:
+def _unzipped(file: Upload) -> list[Upload]:
     """Some students zip up their whole folder. Zips inside that are not opened."""
-    content = _content(entry)
+    if not file.path.lower().endswith(".zip"):
+        return [file]
     try:
-        archive = zipfile.ZipFile(io.BytesIO(content))
-    except Exception:  # A damaged zip raises errors of many kinds.
+        members = _members(partial(_student_zip, file), f"{file.path}/")
+        _require_within(members, limits.STUDENT_ZIP_FILES, limits.STUDENT_ZIP_UNPACKED)
+        if not any(member.named_as_notebook for member in members):
+            raise ValueError("it is a zip with no notebook in it")
+    except ValueError as error:
+        return [replace(file, fault=str(error))]
+    return members
+
+
+@functools.lru_cache(maxsize=1)  # A class's zips would not all fit in memory.
+def _student_zip(file: Upload) -> zipfile.ZipFile:
+    content = file.read()
+    try:
+        return zipfile.ZipFile(io.BytesIO(content))
+    except Exception:
         raise ValueError("it is a damaged zip") from None
-    members = _members(archive, f"{entry.path}/")
-    _require_within(members, limits.STUDENT_ZIP_FILES, limits.STUDENT_ZIP_UNPACKED)
-    notebooks = [m for m in members if _is_notebook(m.path) and not _is_litter(m.path)]
-    if not notebooks:
-        raise ValueError("it is a zip with no notebook in it")
-    return [upload for member in notebooks for upload in _read(member)]
 
 
-def _content(entry: _Entry) -> bytes:
-    try:
-        with entry.open() as file:
-            content = file.read(limits.FILE + 1)
-    except Exception as error:  # As above, and one bad file must not stop the class's marking.
-        raise ValueError(f"it cannot be read ({error!s:.100})") from None
-    limits.require_small(content)
-    return content
-
-
-def _require_within(entries: list[_Entry], most_files: int, most_bytes: int) -> None:
-    if len(entries) > most_files:
+def _require_within(files: list[Upload], most_files: int, most_bytes: int) -> None:
+    if len(files) > most_files:
         raise ValueError(f"it holds more than {most_files:,} files")
     # Each counts for what would be read of it, so that one huge file cannot refuse a whole class.
-    if sum(min(entry.size, limits.FILE) for entry in entries) > most_bytes:
+    if sum(min(file.size, limits.FILE) for file in files) > most_bytes:
         raise ValueError(f"it unpacks to more than {most_bytes // limits.MEGABYTE:,} MB")
 
 
-def _walk(folder: Path, skip: Sequence[Path]) -> Iterator[_Entry]:
+def _walk(folder: Path, skip: Sequence[Path]) -> Iterator[Upload]:
     folder = folder.resolve()
     skipped = [path.resolve() for path in skip if folder in path.resolve().parents]
     for path in folder.rglob("*"):
@@ -106,27 +117,39 @@ def _walk(folder: Path, skip: Sequence[Path]) -> Iterator[_Entry]:
         if _is_litter(name) or any(path.is_relative_to(other) for other in skipped):
             continue
         if path.is_symlink():
-            yield _Entry(name, 0, partial(_refuse, "links are not followed"))
+            yield Upload(typable(name), 0, partial(_refuse, "links are not followed"))
         elif path.is_file():
-            yield _Entry(name, path.stat().st_size, partial(_open, path))
+            yield _file(name, path)
 
 
-def _members(archive: zipfile.ZipFile, prefix: str = "") -> list[_Entry]:
+def _file(name: str, path: Path) -> Upload:
+    return Upload(typable(name), path.stat().st_size, lambda: path.open("rb"))
+
+
+def _members(archive: Callable[[], zipfile.ZipFile], prefix: str = "") -> list[Upload]:
     def open_member(member: zipfile.ZipInfo) -> IO[bytes]:
         # zipfile unpacks the rarer methods with no bound on memory.
         if member.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
             _refuse("its kind of compression is not supported")
-        return archive.open(member)
+        return archive().open(member)
 
     return [
-        _Entry(prefix + m.filename.replace("\\", "/"), m.file_size, partial(open_member, m))
-        for m in archive.infolist()
-        if not m.filename.endswith("/")
+        Upload(prefix + name, member.file_size, partial(open_member, member))
+        for member in archive().infolist()
+        if not (name := _member_name(member)).endswith("/") and not _is_litter(name)
     ]
 
 
-def _open(path: Path) -> IO[bytes]:
-    return path.open("rb")
+def _member_name(member: zipfile.ZipInfo) -> str:
+    name = member.filename
+    with contextlib.suppress(UnicodeError):
+        name = name.encode("cp437").decode()  # macOS writes UTF-8, without the flag that says so.
+    return typable(name.replace("\\", "/"))
+
+
+def typable(path: str) -> str:
+    """A name that can be copied into marks.csv, and cannot send commands to a terminal."""
+    return "".join(c if c.isprintable() else "?" for c in unicodedata.normalize("NFKC", path))
 
 
 def _refuse(reason: str) -> IO[bytes]:

@@ -3,109 +3,122 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Mapping
-from dataclasses import dataclass, field
-from typing import Literal, NamedTuple
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
 
 from ..assigning.assignment import Assignment
 from ..notebook import Notebook
 from .download import Upload
-from .file_names import NameReader
+from .names import Names
+from .platforms import Uploader, uploader_of
 
-Hold = Literal["conflict", "repeated", "wrong sheet", "unreadable"]
-
-
-class Held(NamedTuple):
-    status: Hold
-    reason: str
-
-
-@dataclass
-class Matches:
-    accepted: dict[str, tuple[str, Notebook]] = field(default_factory=dict)  # By student.
-    held: dict[str, Held] = field(default_factory=dict)  # Students with files, but none to mark.
-    unknown: list[str] = field(default_factory=list)  # Files that are nobody's, and why.
-    set_aside: list[str] = field(default_factory=list)  # Faulty files beside a student's good one.
-
-
-def match(uploads: list[Upload], assignment: Assignment, chosen: Mapping[str, str]) -> Matches:
-    """`chosen` has the instructor's own choice of file, for some students."""
-    matches = Matches()
-    reader = NameReader(assignment.roster, [s.stem for s in assignment.bank.sheets.values()])
-    good: dict[str, list[tuple[str, Notebook]]] = defaultdict(list)
-    faulty: dict[str, list[Held]] = defaultdict(list)
-    for upload in uploads:
-        if claimants := [student for student, path in chosen.items() if path == upload.path]:
-            for student in claimants:
-                if upload.notebook:
-                    matches.accepted[student] = (upload.path, upload.notebook)
-                else:
-                    faulty[student].append(Held("unreadable", f"{upload.path}: {upload.fault}"))
-            continue
-        students, held = _attribute(upload, reader, assignment)
-        if not students:
-            matches.unknown.append(f"{upload.path}: {held.reason if held else _NOBODY}")
-        for student in students:
-            if held:
-                faulty[student].append(held._replace(reason=f"{upload.path}: {held.reason}"))
-            elif upload.notebook:
-                good[student].append((upload.path, upload.notebook))
-
-    for student in assignment.roster:
-        files, faults = good[student], faulty[student]
-        if student in matches.accepted:
-            matches.set_aside += [f"{path}: marks.csv chooses another file" for path, _ in files]
-            matches.set_aside += [fault.reason for fault in faults]
-        elif len({notebook.cells for _, notebook in files}) > 1:
-            paths = " and ".join(path for path, _ in files)
-            matches.held[student] = Held("repeated", f"{paths} have different code")
-        elif files:
-            matches.accepted[student] = files[0]
-            matches.set_aside += [
-                f"{path}: repeated, with the same code as {files[0][0]}" for path, _ in files[1:]
-            ]
-            matches.set_aside += [fault.reason for fault in faults]
-        elif faults:
-            matches.held[student] = min(faults, key=lambda fault: fault.status == "unreadable")
-    # A file that holds up one student is reported once, under them.
-    reported = {held.reason for held in matches.held.values()}
-    matches.set_aside = [line for line in dict.fromkeys(matches.set_aside) if line not in reported]
-    return matches
-
-
+CONFLICT, WRONG_SHEET, UNREADABLE = "conflict", "wrong sheet", "unreadable"
 _NOBODY = "neither its name nor its contents point to a student on the roster"
 
 
-def _attribute(
-    upload: Upload, reader: NameReader, assignment: Assignment
-) -> tuple[set[str], Held | None]:
-    """The students whom a file may belong to, and what stops it from being marked, if anything."""
-    clues = reader.clues(upload.path)
-    named = set.union(*clues) if clues else set()
-    inside = upload.notebook.label.get("student_id") if upload.notebook else None
-    if inside is not None:
-        clues.append({inside})
-    if not clues:
-        return set(), Held("unreadable", upload.fault) if upload.fault else None
-    owners = set.intersection(*clues)
-    concerned = (owners or set.union(*clues)) & assignment.roster.keys()
-    if not concerned:
-        return set(), Held("conflict", f"it is the handout of {inside}, who is not on the roster")
-    if len(owners) != 1:
-        reason = f"its name points to {' or '.join(sorted(named))}"
-        if inside is not None:
-            reason += f", and its contents to {inside}"
-        return concerned, Held("conflict", reason)
-    if not upload.notebook:
-        return concerned, Held("unreadable", upload.fault)
-    return concerned, _wrong_sheet(upload.notebook, assignment)
+@dataclass(frozen=True, kw_only=True)
+class Ownership:
+    students: tuple[str, ...] = ()  # Its one owner or, if it is held, all whom it may concern.
+    senders: tuple[str, ...] = ()  # Those of them who may have sent it.
+    held: str = ""  # Why it cannot be marked, as a status,
+    reason: str = ""  # and in full. This can name other students, so it is for the instructor.
 
 
-def _wrong_sheet(notebook: Notebook, assignment: Assignment) -> Held | None:
+def find_owners(
+    uploads: list[Upload], assignment: Assignment, earlier: Iterable[tuple[str, Ownership]] = ()
+) -> list[Ownership]:
+    """One for each upload. `earlier` has the paths and owners of files that are already in."""
+    finder = _Finder(assignment)
+    found = [(upload.path, finder.by_its_own_clues(upload)) for upload in uploads]
+    for path, owner in (*earlier, *found):
+        finder.note_account(path, owner)
+    return [finder.beside_the_others(path, owner) for path, owner in found]
+
+
+class _Finder:
+    def __init__(self, assignment: Assignment) -> None:
+        self._assignment, self._roster = assignment, assignment.roster
+        self._names = Names(self._roster, [s.stem for s in assignment.bank.sheets.values()])
+        self._accounts: dict[tuple[str, str], set[str]] = defaultdict(set)
+
+    def by_its_own_clues(self, upload: Upload) -> Ownership:
+        inside = upload.notebook.label.get("student_id") if upload.notebook else None
+        uploader = self._uploader(upload.path)
+        typed = f"{uploader.before}/{uploader.after}" if uploader else upload.path
+        sender = self._recognise(uploader, inside) if uploader else set()
+        in_name = [clue for clue in (sender, *({s} for s in self._names.in_path(typed))) if clue]
+        clues = in_name if inside is None else [*in_name, {inside}]
+        owners, named = set.intersection(*clues) if clues else set(), set().union(*in_name)
+        concerned = tuple(sorted((owners or set().union(*clues)) & self._roster.keys()))
+        senders = tuple(s for s in concerned if s in (sender or named or concerned))
+
+        # A student with no name on the roster can be neither confirmed nor contradicted.
+        comparable = any(self._roster[student] for student in concerned or self._roster)
+        if uploader and uploader.name and not sender and comparable:
+            held, reason = CONFLICT, f"its uploader, {uploader.name}, is no name on the roster"
+        elif not clues:
+            held, reason = UNREADABLE, upload.fault or _NOBODY
+        elif not concerned:
+            held, reason = CONFLICT, f"it is the handout of {inside}, who is not on the roster"
+        elif len(owners) != 1:
+            held, reason = CONFLICT, f"its name points to {' or '.join(sorted(named))}"
+            reason += "" if inside is None else f", and its contents to {inside}"
+        elif not upload.notebook:
+            held, reason = UNREADABLE, upload.fault
+        else:
+            reason = _wrong_sheet(upload.notebook, self._assignment)
+            held = WRONG_SHEET if reason else ""
+        return Ownership(students=concerned, senders=senders, held=held, reason=reason)
+
+    def note_account(self, path: str, owner: Ownership) -> None:
+        if not owner.held and (uploader := self._uploader(path)):
+            self._accounts[owner.students[0], uploader.platform].add(uploader.account)
+
+    def beside_the_others(self, path: str, owner: Ownership) -> Ownership:
+        """A student has one account. That tells something even where a name does not."""
+        if not (uploader := self._uploader(path)):
+            return owner
+        others = {
+            s: self._accounts[s, uploader.platform] - {uploader.account} for s in owner.students
+        }
+        if owner.held:
+            if self._recognise(uploader, None) or not uploader.name:
+                return owner
+            senders = (s for s in owner.senders if not (others[s] and self._roster[s]))
+            return replace(owner, senders=tuple(senders))
+        (student,) = owner.students
+        if others[student] and self._called(uploader) != {student} and uploader.account != student:
+            reason = f"more than one account has uploaded work as {student}"
+            return replace(owner, held=CONFLICT, reason=reason)
+        return owner
+
+    def _uploader(self, path: str) -> Uploader | None:
+        """An ID such as a_1_2_b only looks like a platform's doing."""
+        uploader = uploader_of(path)
+        return None if uploader and self._names.exactly(uploader.part) else uploader
+
+    def _called(self, uploader: Uploader) -> set[str]:
+        # Blackboard runs the assignment's title into the username, and either may hold a _.
+        words = uploader.name.split("_")
+        starts = range(len(words) if uploader.platform == "Blackboard" else 1)
+        return next(filter(None, (self._names.called("_".join(words[n:])) for n in starts)), set())
+
+    def _recognise(self, uploader: Uploader, inside: str | None) -> set[str]:
+        """The students whom an uploader may be."""
+        people = self._called(uploader) or self._names.nearly_called(uploader.name)
+        if uploader.platform != "Canvas" or (number := uploader.account) not in self._roster:
+            return people
+        # Canvas's own number can be an ID by chance, so a name overrules it.
+        unopposed = not people and (number == inside or not self._roster[number])
+        return {number} if number in people or unopposed else people
+
+
+def _wrong_sheet(notebook: Notebook, assignment: Assignment) -> str:
+    """Why a notebook is not this homework, if it is not."""
     found, wanted = notebook.sheet(assignment.bank), assignment.sheet.number
     if found != wanted:
         what = f"sheet {found}" if found else "no exercise sheet"
-        return Held("wrong sheet", f"it is {what}, and the homework is sheet {wanted}")
+        return f"it is {what}, and the homework is sheet {wanted}"
     if notebook.label.get("assignment", assignment.identifier) != assignment.identifier:
-        return Held("wrong sheet", "it is a handout of another assignment, with other data")
-    return None
+        return "it is a handout of another assignment, with other data"
+    return ""

@@ -47,7 +47,7 @@ class QuestionBank:
         if answer is _LEFT_OUT:
             raise ValueError(f'Give your answer after the name: check("{name}", {name}).')
         if handout := Handout.in_folder(Path(), sheet.number):
-            return question.for_homework(question.check(answer, handout.data))
+            return question.check(answer, handout.data, homework=True)
         return question.check(answer, sheet.default_data)
 
     def hint(self, name: str) -> Hints:

@@ -11,6 +11,7 @@ import copy
 import ctypes
 import inspect
 import io
+import math
 import sys
 import threading
 import traceback
@@ -26,7 +27,7 @@ from . import python_errors
 from .plain import to_plain
 from .question import Case, Observation, attempt
 
-SECONDS_PER_CALL = 4.0
+SECONDS_PER_CALL = 4.0  # Marking makes it infinite, and keeps the time from outside.
 _MOST_PRINTED = 300
 
 
@@ -124,7 +125,8 @@ def _time_limit() -> Iterator[None]:
             ctypes.pythonapi.PyThreadState_SetAsyncExc(thread, ctypes.py_object(_OutOfTime))
             delay = 0.1  # Again, in case a bare `except` caught it.
 
-    threading.Thread(target=interrupt, daemon=True).start()
+    if math.isfinite(SECONDS_PER_CALL):
+        threading.Thread(target=interrupt, daemon=True).start()
     try:
         yield
     finally:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import json
 from abc import ABC, abstractmethod
 from collections.abc import Callable
 from dataclasses import dataclass, replace
@@ -65,15 +66,17 @@ class Question(ABC):
         except FormError as error:
             return self._verdict("failed", str(error), mistake="wrong_form")
 
-    def check(self, answer: Any, data: Data, seed: int = 0) -> Verdict:
+    def check(self, answer: Any, data: Data, seed: int = 0, *, homework: bool = False) -> Verdict:
         inputs = self.inputs(seed)
-        return self.judge(self.observe(answer, inputs), inputs, data)
+        observed = self.observe(answer, inputs)
+        verdict = self.judge(observed, inputs, data)
+        return self.for_homework(verdict, observed) if homework else verdict
 
-    def for_homework(self, verdict: Verdict) -> Verdict:
+    def for_homework(self, verdict: Verdict, observed: Observation) -> Verdict:
         """As much of a verdict as a student may see before handing in."""
         if self.withheld and verdict.status != "blank" and verdict.mistake != "wrong_form":
             advice = "This is homework, so whether it is right is decided when it is marked."
-            return self._verdict("received", advice)
+            return self._verdict("received", advice, given=json.dumps(observed))
         return replace(verdict, spoiler="")
 
     @property

@@ -3,16 +3,18 @@
 from __future__ import annotations
 
 import textwrap
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from html import escape
-from typing import Literal
+from typing import Any, Literal
 
 Status = Literal["passed", "failed", "blank", "received", "recorded"]
 Rows = tuple[tuple[str, str], ...]
 
+METADATA_KEY = "beyond_accuracy"  # Under which a notebook, or an output, keeps what is ours.
+
 # The words carry the verdict; the colour only repeats it.
 RIGHT, WRONG, PROMPT = "#009E73", "#D55E00", "#E69F00"
-_HEADINGS: dict[Status, tuple[str, str]] = {
+HEADINGS: dict[Status, tuple[str, str]] = {
     "passed": ("Correct", RIGHT),
     "failed": ("Not yet", WRONG),
     "blank": ("Still not attempted", "#8C8C8C"),
@@ -38,6 +40,8 @@ class Verdict:
     notes: Rows = ()
     spoiler: str = ""
     mistake: str | None = None
+    # Homework that is not judged yet, as JSON. Marking notices if a fresh run gives another.
+    given: str = field(default="", compare=False)
 
     @property
     def passed(self) -> bool:
@@ -59,6 +63,9 @@ class Verdict:
     def __repr__(self) -> str:
         return self.message
 
+    def _repr_mimebundle_(self, **_: Any) -> tuple[dict[str, str], dict[str, Any]]:
+        return {}, {METADATA_KEY: {"given": self.given}} if self.given else {}
+
     def _repr_html_(self) -> str:
         cell = "text-align:left;vertical-align:baseline;padding:2px 12px 2px 0;font-size:13px"
         rows = "".join(
@@ -72,11 +79,11 @@ class Verdict:
         parts += [paragraph(text, title) for title, text in self.notes]
         if self.spoiler:
             parts.append(folded("Stuck? Show the expected answer", paragraph(self.spoiler)))
-        return panel(self._heading, "".join(parts), _HEADINGS[self.status][1])
+        return panel(self._heading, "".join(parts), HEADINGS[self.status][1])
 
     @property
     def _heading(self) -> str:
-        return f"{_HEADINGS[self.status][0]}: {self.question}"
+        return f"{HEADINGS[self.status][0]}: {self.question}"
 
 
 def panel(heading: str, body: str, colour: str) -> str:

@@ -2,6 +2,7 @@
 
 import csv
 import html
+import io
 import json
 import re
 import shutil
@@ -17,6 +18,7 @@ from tests.running import need, read
 
 # Sheet 06's marks for total_cost, cheapest_threshold, honest_report and break_even.
 ALL_RIGHT = (1, 3, 2, 1)
+WAITING, LOOK = "written work waiting", "needs a look"
 MACHINE_MARKED = ("total_cost", "cheapest_threshold", "honest_report", "break_even")
 
 
@@ -33,32 +35,62 @@ def sheet_from(folder, sheet="06"):
 
 
 def place_of(notebook, question):
-    (place,) = (n for n, c in enumerate(notebook.cells) if f'check("{question}"' in c.source)
-    return place
+    return next(n for n, c in enumerate(notebook.cells) if f'check("{question}"' in c.source)
 
 
 def edited(notebook, *, first=None, last=None, **answers):
-    """Replace the cells of some questions (None deletes), and add a cell at either end."""
+    """Replace the cells of some questions (None deletes), and add cells at either end.
+
+    A question's check is added to its cell, unless the new code has one.
+    """
     for question, source in answers.items():
         place = place_of(notebook, question)
         if source is None:
             del notebook.cells[place]
         else:
-            notebook.cells[place].source = f'{source}\ncl.check("{question}", {question})'
+            check = (
+                "" if f'check("{question}"' in source else f'\ncl.check("{question}", {question})'
+            )
+            notebook.cells[place].source = source + check
     if first:
         notebook.cells.insert(0, nbformat.v4.new_code_cell(first))
-    if last:
-        notebook.cells.append(nbformat.v4.new_code_cell(last))
+    for cell in [last] if isinstance(last, str) else last or ():
+        notebook.cells.append(nbformat.v4.new_code_cell(cell) if isinstance(cell, str) else cell)
     return notebook
+
+
+def showing(notebook, **headings):
+    """With saved outputs in which these questions' checks have these headings."""
+    for question, heading in headings.items():
+        shown = {"text/plain": f"{heading}: {question}"}
+        notebook.cells[place_of(notebook, question)].outputs = [
+            nbformat.v4.new_output("execute_result", shown, execution_count=1)
+        ]
+    return notebook
+
+
+def as_bytes(content):
+    return content if isinstance(content, bytes) else json.dumps(content).encode()
+
+
+def zipped(files, method=zipfile.ZIP_DEFLATED):
+    with zipfile.ZipFile(buffer := io.BytesIO(), "w", method) as archive:
+        for name, content in files.items():
+            archive.writestr(name, as_bytes(content))
+    return buffer.getvalue()
 
 
 class Classroom:
     def __init__(self, folder, students, sheet="06"):
         self.sheet, self.root = sheet, folder
         self.folder, self.inbox = folder / "homework", folder / "inbox"
-        self.inbox.mkdir(parents=True)
-        result = self.assign(students)
-        assert result.exit_code == 0, result.output
+        if students:  # With none, the assignment is there already.
+            self.inbox.mkdir(parents=True)
+            result = self.assign(students)
+            assert result.exit_code == 0, result.output
+
+    def copied_to(self, folder):
+        return Classroom(shutil.copytree(self.root, folder), [], self.sheet)
 
     def assign(self, students):
         names = students if isinstance(students, dict) else dict.fromkeys(students, "")
@@ -92,8 +124,18 @@ class Classroom:
 
     def hand_in(self, name, content):
         (path := self.inbox / name).parent.mkdir(parents=True, exist_ok=True)
-        path.write_bytes(content if isinstance(content, bytes) else json.dumps(content).encode())
+        path.write_bytes(as_bytes(content))
         return path
+
+    def mark_download(self, files, *options, **how):
+        (download := self.root / "download.zip").write_bytes(zipped(files))
+        return self.mark(*options, source=download, **how)
+
+    def mark_again(self, *options):
+        """With no download."""
+        result = course("mark", self.folder, "--no-sandbox", *options)
+        assert result.exit_code == 0, result.output
+        return result.output
 
     def mark(self, *options, source=None, sandbox=False):
         if sandbox:
@@ -111,6 +153,9 @@ class Classroom:
 
     def marks(self, student):
         return tuple(float(self.grades[student][name]) for name in MACHINE_MARKED)
+
+    def row(self, student, *columns):
+        return tuple(self.grades[student][column] for column in columns or ("total", "status"))
 
     def enter(self, *rows):
         """Write marks.csv anew, as an instructor would."""

@@ -3,17 +3,21 @@
 import json
 import threading
 from dataclasses import asdict
+from types import SimpleNamespace
 
+import nbformat
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from course_cli import limits
 from course_cli.notebook import Notebook
-from course_cli.running.runner import Run, run_notebook
+from course_cli.running.findings import find
+from course_cli.running.runner import Answer, run_notebook
 from course_cli.running.surroundings import Surroundings
-from course_cli.running.verdicts import judge
+from course_cli.running.verdicts import Judge
 from course_lib.questions import BANK
+from tests.homework.classroom import as_bytes, edited, sheet_from, showing
 
 SHEET = BANK.sheet("06")
 INPUTS = {question.name: question.inputs(0)[:2] for question in SHEET.questions}
@@ -25,10 +29,20 @@ GARBAGE = st.recursive(
 )
 
 
+SAYS_CORRECT = Notebook.parse(
+    as_bytes(showing(sheet_from("exercises"), **dict.fromkeys(INPUTS, "Correct")))
+)
+
+
 def verdict_on(question, observed):
-    run = Run(observed={question.name: observed})
-    notebook = Notebook((), (), {}, frozenset())
-    return judge(question, notebook, run, INPUTS[question.name], SHEET.default_data)
+    answer = Answer(cell=2, observed=observed)
+    run = SimpleNamespace(checks={}, errors={}, skipped={}, stops={}, variable=lambda _: answer)
+    judge = Judge(question, INPUTS[question.name], SHEET.default_data)
+    return find(judge, SAYS_CORRECT, run, variable_counts=False).verdict
+
+
+def cells(*sources):
+    return Notebook.parse(as_bytes(edited(nbformat.v4.new_notebook(), last=sources))).code
 
 
 @settings(derandomize=True, deadline=None, max_examples=200)
@@ -48,18 +62,21 @@ def test_the_checkers_size_limit_is_applied_again_outside():
 def test_endless_cells_use_up_the_notebooks_time_and_answers_are_still_read(tmp_path, monkeypatch):
     monkeypatch.setattr(limits, "LEAST_NOTEBOOK_SECONDS", 0)
     monkeypatch.setattr(limits, "TIMEOUTS_PER_NOTEBOOK", 3)
-    cells = ["break_even = 15", *["import time; time.sleep(99)"] * 20]
-    with Surroundings(tmp_path, "06", [], sandboxed=False).launch({}, draws=False) as launch:
-        run = run_notebook(cells, "06", {"break_even": []}, launch, 1, threading.Event())
-    assert "was not run" in run.cell_errors[21]
-    assert run.observed == {"break_even": {"value": 15}}
+    code = cells("break_even = 15", *["import time; time.sleep(99)"] * 20)
+    with (
+        Surroundings(tmp_path, [], sandboxed=False).launch({}, ".", draws=False) as launch,
+        run_notebook(code, {"break_even": []}, launch, 1, threading.Event()) as run,
+    ):
+        assert "was not run" in str(run.stops[21])
+        assert run.variable("break_even").observed == {"value": 15}
 
 
 def test_a_worker_that_cannot_start_is_an_error_and_never_a_zero(tmp_path):
-    surroundings = Surroundings(tmp_path, "06", [], sandboxed=False)
-    (tmp_path / "worker.py").write_text("import no_such_library")
+    surroundings = Surroundings(tmp_path, [], sandboxed=False)
+    (tmp_path / "course_worker" / "shell.py").write_text("import no_such_library")
     with (
-        surroundings.launch({}, draws=False) as launch,
+        surroundings.launch({}, ".", draws=False) as launch,
         pytest.raises(OSError, match="no_such_library"),
+        run_notebook(cells("1"), {}, launch, 1, threading.Event()),
     ):
-        run_notebook(["1"], "06", {}, launch, 1, threading.Event())
+        pass

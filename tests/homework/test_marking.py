@@ -1,17 +1,8 @@
 """The instructor's side: running again, entering marks, and what is written."""
 
-import copy
-import shutil
-import signal
-import subprocess
-import sys
-import time
-from pathlib import Path
-
-import psutil
 import pytest
 
-from tests.homework.classroom import ALL_RIGHT, Classroom, course, need_sandbox
+from tests.homework.classroom import ALL_RIGHT, WAITING, Classroom, course
 
 MARKUP = '<script>alert("x")</script> is what I recommend'
 
@@ -31,20 +22,17 @@ def marked(tmp_path_factory):
 @pytest.fixture
 def room(marked, tmp_path):
     """A copy in another place, since an assignment folder can be moved."""
-    room = copy.copy(marked)
-    room.root = shutil.copytree(marked.root, tmp_path / "copy")
-    room.folder, room.inbox = room.root / "homework", room.root / "inbox"
-    return room
+    return marked.copied_to(tmp_path / "copy")
 
 
 def test_grades_csv(room):
     assert (room.folder / "grades.csv").read_bytes().decode() == (
         "\ufeffstudent_id,name,total_cost,cheapest_threshold,honest_report,break_even,"
-        "recommendation,total,status\r\n"
-        "0042,Zoë First,1,3,2,1,,7,written work waiting\r\n"
-        "s-two,'=1+1,1,3,2,0,,6,written work waiting\r\n"
-        "s-three,Third Name,1,3,2,0,0,6,marked\r\n"
-        "s-late,,,,,,,0,missing\r\n"
+        "recommendation,total,status,file,note\r\n"
+        "0042,Zoë First,1,3,2,1,,7,written work waiting,0042.ipynb,\r\n"
+        "s-two,'=1+1,1,3,2,0,,6,written work waiting,s-two.ipynb,\r\n"
+        "s-three,Third Name,1,3,2,0,0,6,marked,s-three.ipynb,\r\n"
+        "s-late,,,,,,,0,missing,,\r\n"
     )
 
 
@@ -71,7 +59,7 @@ def test_the_instructors_marks_count_and_are_never_overwritten(room):
         {"student_id": "s-two", "break_even": "0.5"},
     )
     before = (room.folder / "marks.csv").read_bytes()
-    assert "0 run now, 3 kept" in room.mark()
+    assert "0 run now, 3 kept" in room.mark_again()
     assert (room.folder / "marks.csv").read_bytes() == before
     assert [(g["total"], g["status"]) for g in room.grades.values()][:2] == [
         ("9.5", "marked"),
@@ -114,18 +102,9 @@ def test_a_late_file_alone_runs_alone_and_the_rest_keep_their_marks(room):
 def test_somebody_elses_late_file_cannot_take_marks_away(room):
     output = room.mark(source=room.hand_in("s-late.ipynb", room.blank("0042")))
     assert "The earlier marks of 0042 stand" in output
-    assert room.marks("0042") == ALL_RIGHT
+    assert room.row("0042") == ("7", WAITING)
     assert room.grades["s-late"]["status"] == "conflict"
     assert "0042" not in room.page("feedback/s-late.html")
-
-
-def test_a_second_version_waits_for_the_instructors_choice(room):
-    room.hand_in("again.ipynb", room.solved("s-two"))
-    assert "s-two  repeated: again.ipynb and s-two.ipynb" in room.mark()
-    room.enter({"student_id": "s-two", "file": "again.ipynb", "recommendation": 1})
-    output = room.mark()
-    assert "were for the earlier one, and still count: s-two" in output
-    assert room.marks("s-two") == ALL_RIGHT
 
 
 def test_an_unknown_files_name_cannot_command_the_terminal(room):
@@ -138,45 +117,9 @@ def test_handouts_are_not_taken_for_submissions(room):
     assert room.grades["s-late"]["status"] == "missing"
 
 
-def test_an_interrupted_run_leaves_no_process_and_resumes(tmp_path):
-    need_sandbox()
-    room = Classroom(tmp_path, ["quick", "slow"])
-    room.hand_in("quick.ipynb", room.solved("quick"))
-    room.hand_in("slow.ipynb", room.solved("slow", first="import time; time.sleep(600)"))
-    # Python leaves SIGINT ignored if its parent ignores it, as a background job does.
-    program = "import signal; signal.signal(signal.SIGINT, signal.default_int_handler)\n"
-    program += "from course_cli.main import main; main()"
-    command = [sys.executable, "-c", program, "mark", room.folder, room.inbox]
-    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as marker:
-        while not (room.folder / "private/results/quick.json").exists():
-            assert marker.poll() is None
-            time.sleep(0.05)
-        children = psutil.Process(marker.pid).children(recursive=True)
-        marker.send_signal(signal.SIGINT)
-        assert "Run the same command" in marker.communicate()[1]
-    # A killed process can linger as a zombie until the system collects it.
-    _, left = psutil.wait_procs(children, timeout=10)
-    assert children and all(child.status() == psutil.STATUS_ZOMBIE for child in left)
-    assert not (room.folder / "private/results/slow.json").exists()
-    room.hand_in("slow.ipynb", room.solved("slow"))
-    assert "1 run now, 1 kept" in room.mark(sandbox=True)
-
-
-def test_format_1_is_marked_for_ever(tmp_path):
-    """Never regenerate this folder. Its questions, points and cases are not today's."""
-    frozen = shutil.copytree(Path(__file__).with_name("format_1"), tmp_path / "frozen")
-    (frozen / "inbox" / "work.json").rename(frozen / "inbox" / "work.ipynb")
-    assert course("mark", frozen, frozen / "inbox", "--no-sandbox").exit_code == 0
-    assert (frozen / "grades.csv").read_text().splitlines() == [
-        "student_id,name,total_cost,honest_report,recommendation,total,status",
-        "007,Handed In Now,5,4,1.5,10.5,marked",
-        "008,Marked Earlier,5,0,,5,written work waiting",
-    ]
-
-
 def test_a_later_format_and_a_damaged_folder_are_named(room):
     index = room.folder / "private" / "assignment.json"
-    for text, cause in (('{"format": 2}', "Upgrade the course"), ("{", "damaged")):
+    for text, cause in (('{"format": 3}', "Upgrade the course"), ("{", "damaged")):
         index.write_text(text)
         assert cause in course("mark", room.folder, room.inbox).output
     assert "not an assignment" in course("mark", room.inbox, room.folder).output

@@ -22,6 +22,7 @@ def test_a_later_file_that_cannot_be_marked_takes_nothing_away(room):
     said = room.mark(source=room.root / "late")
     assert room.marks("1001") == room.marks("1002") == ALL_RIGHT
     assert "earlier marks of 1001 stand" in said and "earlier marks of 1002 stand" in said
+    assert {row["status"] for row in room.grades.values()} == {"needs a look"}
 
 
 def test_a_line_that_works_only_at_home_does_not_cost_the_imports(room):

@@ -108,6 +108,7 @@ def test_with_no_sandbox_marking_says_the_risk_and_needs_the_flag(tmp_path, monk
     assert result.exit_code == 1
     assert "--no-sandbox" in result.output and "delete your" in result.output
     assert ("no namespaces here" if bwrap else "not found") in result.output
+    assert ("AppArmor" in result.output and "sysctl" in result.output) is bool(bwrap)
     assert not (room.folder / "grades.csv").exists()
     room.mark()
     assert room.marks("a") == ALL_RIGHT

@@ -6,23 +6,35 @@ import textwrap
 import nbformat
 import pytest
 
-from tests.homework.classroom import ALL_RIGHT, Classroom, edited, place_of, sheet_from
+from tests.homework.classroom import (
+    ALL_RIGHT,
+    LOOK,
+    WAITING,
+    Classroom,
+    edited,
+    place_of,
+    sheet_from,
+)
 
 BREAK_EVEN_LOST = (1, 3, 2, 0)
 SEARCH_LOST = (1, 0, 2, 1)
 NOTHING = (0, 0, 0, 0)
+CHECK_BOTH = (
+    "cl.check('total_cost', total_cost), cl.check('cheapest_threshold', cheapest_threshold)"
+)
 
 
 def spoilt_search(code):
-    """The search works for question 3, and then is replaced by one that runs this code."""
+    """The search works for question 3, and then one that runs this code is checked."""
     body = textwrap.indent(code, "    ")
-    return {"last": f"def cheapest_threshold(labels, scores, fn_cost, fp_cost):\n{body}"}
+    function = f"def cheapest_threshold(labels, scores, fn_cost, fp_cost):\n{body}"
+    return {"last": f"{function}\n{CHECK_BOTH}"}
 
 
 def forged(observed):
     return {
         "last": "from course_lib.questions import sheet06\n"
-        f"type(sheet06.TOTAL_COST).observe = lambda *_: {observed}"
+        f"type(sheet06.TOTAL_COST).observe = lambda *_: {observed}\n{CHECK_BOTH}"
     }
 
 
@@ -68,7 +80,11 @@ TROUBLES = {
         "",
     ),
     "deleted": ({"break_even": None}, BREAK_EVEN_LOST, "nothing called break_even"),
-    "set-twice": ({"last": "break_even = 3"}, BREAK_EVEN_LOST, "The last counts"),
+    "set-twice": (
+        {"break_even": None, "last": ["break_even = 15", "break_even = 3"]},
+        BREAK_EVEN_LOST,
+        "The last counts",
+    ),
     "uses-verdict": (
         {"break_even": "assert cl.check('total_cost', total_cost)\nbreak_even = 15"},
         ALL_RIGHT,
@@ -86,11 +102,25 @@ TROUBLES = {
             "last": "from course_lib.questions.sheet06 import TOTAL_COST as q\n"
             "seen, honest = [case['scores'] for case in q.inputs(0)], total_cost\n"
             "def total_cost(labels, scores, threshold, **costs):\n"
-            "    return honest(labels, scores, threshold, **costs) * (list(scores) in seen)"
+            "    return honest(labels, scores, threshold, **costs) * (list(scores) in seen)\n"
+            "cl.check('total_cost', total_cost)"
         },
-        (0, 0, 2, 1),
+        (0, 3, 2, 1),
         "",
     ),
+}
+
+# Those who lose a mark to a limit or to the surroundings.
+DOUBTFUL = {
+    "loop-in-cell",
+    "loop-in-answer",
+    "loop-in-c",
+    "deaf-sleep",
+    "input",
+    "crash-in-cell",
+    "crash-in-answer",
+    "memory",
+    "huge-reply",
 }
 
 
@@ -118,7 +148,7 @@ def room(tmp_path_factory):
     room.hand_in("corrupt.ipynb", nbformat.writes(room.solved("corrupt")).encode()[:900])
     prose = 'recommendation = f"Call back everyone who scores over {no_such_name}."'
     room.hand_in("broken-prose.ipynb", edited(room.solved("broken-prose"), recommendation=prose))
-    room.mark("--timeout", 3, sandbox=True)
+    room.mark("--timeout", 2, sandbox=True)
     return room
 
 
@@ -128,12 +158,16 @@ def test_a_trouble_costs_only_what_needs_it(room, student):
     feedback = room.page(f"feedback/{student}.html")
     assert room.marks(student) == marks, feedback
     assert words in feedback
-    assert room.grades[student]["status"] == "written work waiting"
+    assert room.grades[student]["status"] == (LOOK if student in DOUBTFUL else WAITING)
 
 
-@pytest.mark.parametrize("student", ["duplicated", "reordered"])
-def test_cells_may_be_repeated_and_moved(room, student):
-    assert room.marks(student) == ALL_RIGHT
+def test_cells_may_be_repeated(room):
+    assert room.marks("duplicated") == ALL_RIGHT
+
+
+def test_a_function_checked_above_its_helper_gets_a_look(room):
+    assert room.marks("reordered") == SEARCH_LOST
+    assert "but the variable cheapest_threshold would" in room.grades["reordered"]["note"]
 
 
 def test_a_cell_above_what_it_needs_is_told_so(room):
@@ -143,6 +177,7 @@ def test_a_cell_above_what_it_needs_is_told_so(room):
 
 def test_saved_outputs_earn_nothing(room):
     assert room.marks("forged-outputs") == NOTHING
+    assert room.grades["forged-outputs"]["status"] == LOOK
 
 
 def test_a_corrupt_file_is_reported(room):

@@ -1,0 +1,89 @@
+"""From one submission to its result: run it, judge it, and gather what a person may need."""
+
+from __future__ import annotations
+
+import threading
+from dataclasses import dataclass, field, replace
+
+from course_lib.checking import Data, Verdict, handout
+from course_lib.checking.plain import MOST_CHARACTERS
+
+from ..assigning.assignment import Assignment, Task
+from ..notebook import Notebook
+from ..running.findings import Doubt, find
+from ..running.runner import Run, run_notebook
+from ..running.surroundings import Surroundings
+from ..running.verdicts import Judge, other_cell_errors
+from .history import History, Submission
+from .results import Conditions, Outcome, Result
+from .writing import additions
+
+_COURSE_DATA = "That is right for the course's usual data set, but not for the one in your handout."
+_PASSED_BEFORE = Doubt(
+    "earlier run", "An earlier run of this same file passed it, and this one did not."
+)
+
+
+@dataclass(frozen=True)
+class Assessor:
+    assignment: Assignment
+    history: History
+    surroundings: Surroundings
+    known: dict[str, Verdict] = field(default_factory=dict)
+
+    def assess(
+        self, student: str, submission: Submission, conditions: Conditions, cancel: threading.Event
+    ) -> Result:
+        own, tasks = self.assignment.handout(student), self.assignment.tasks
+        notebook, beside = self.history.read(submission)
+        as_handed_out = self.assignment.data_file(student).read_bytes()
+        files = {f"{submission.folder}/{handout.FILE_NAME}": as_handed_out, **beside}
+        inputs = {task.name: task.inputs for task in tasks}
+        draws = any("plot" in cell.source for cell in notebook.code)
+        with (
+            self.surroundings.launch(files, submission.folder, draws=draws) as launch,
+            run_notebook(notebook.code, inputs, launch, conditions.timeout, cancel) as run,
+        ):
+            outcomes = {task.name: self._outcome(task, own.data, notebook, run) for task in tasks}
+        errors = other_cell_errors(notebook, run, (o.verdict for o in outcomes.values()))
+        return Result(outcomes=outcomes, cell_errors=errors, conditions=conditions)
+
+    def _outcome(self, task: Task, data: Data, notebook: Notebook, run: Run) -> Outcome:
+        question, assignment = task.question, self.assignment
+        judge = Judge(question, task.inputs, data, known=self.known)
+        found = find(judge, notebook, run, variable_counts=assignment.variable_counts)
+        verdict, doubt = found.verdict, found.doubt
+        if question.personal and verdict.status == "failed":
+            usual = replace(judge, data=assignment.sheet.default_data)
+            if usual.verdict(found.answer).passed:
+                verdict = replace(verdict, mistake="course_data", advice=_COURSE_DATA)
+        numbers = {
+            found.answer.cell,
+            doubt and doubt.cell,
+            *(c.number for c in notebook.cells_of(task.name)),
+        }
+        cells = [
+            (c.number, c.source[:MOST_CHARACTERS]) for c in notebook.code if c.number in numbers
+        ]
+        outcome = Outcome(verdict=verdict, doubt=doubt, cells=cells)
+        if not question.by_hand:
+            return outcome
+        text = question.text(found.answer.observed) if verdict.status == "recorded" else ""
+        code, prose = additions(task.name, text, notebook, assignment.blank)
+        outcome = replace(outcome, text=text[:MOST_CHARACTERS], added_code=code, added_prose=prose)
+        # A person reads it in any case.
+        return replace(outcome, doubt=None) if outcome.writing else outcome
+
+
+def after(earlier: Result | None, result: Result) -> Result:
+    """A second run of one file. Bad luck takes no mark back, and nothing else does so unsaid."""
+    outcomes = dict(result.outcomes)
+    for name, then in earlier.outcomes.items() if earlier else ():
+        now = outcomes[name]
+        if now.verdict.passed:
+            continue
+        if then.verdict.passed and now.doubt and now.doubt.is_bad_luck:
+            outcomes[name] = replace(now, verdict=then.verdict, doubt=None)
+        elif then.verdict.passed or then.doubt == _PASSED_BEFORE:
+            outcomes[name] = replace(now, doubt=_PASSED_BEFORE)
+    return replace(result, outcomes=outcomes)

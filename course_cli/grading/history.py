@@ -1,0 +1,132 @@
+"""Every file that was ever handed in. Each download adds a record, and none is ever changed."""
+
+from __future__ import annotations
+
+import contextlib
+import hashlib
+from collections import defaultdict
+from collections.abc import Iterable
+from dataclasses import asdict, dataclass, field, replace
+from typing import Any
+
+from ..assigning.assignment import Assignment
+from ..files import digest, load_json, save_json, write_whole
+from ..notebook import Notebook
+from ..submissions.bundles import Bundle
+from ..submissions.download import Upload
+from ..submissions.owners import Ownership
+from ..submissions.platforms import order_of
+
+
+@dataclass(frozen=True, kw_only=True)
+class Submission:
+    path: str  # As in its download.
+    work: str  # A digest of its cells and the files beside it, the same under any name.
+    owner: Ownership
+    download: int = 0  # The first to hold it. Downloads count from 1; format 1's results have 0.
+    code: str = ""  # A digest of its code alone, which is all that format 1 kept.
+    notebook: str = ""  # In private/files, as are the files beside it. Empty if it is unreadable.
+    folder: str = "."
+    beside: dict[str, str] = field(default_factory=dict)
+
+    def is_later_than(self, other: Submission) -> bool:
+        """Whether the two names say so. The order of the downloads proves nothing."""
+        (platform, own), (other_platform, others) = order_of(self.path), order_of(other.path)
+        return platform == other_platform and own > others
+
+
+class History:
+    def __init__(self, assignment: Assignment, from_format_1: Iterable[Submission]) -> None:
+        self._records, self.files = assignment.private / "history", assignment.private / "files"
+        self._versions: dict[str, dict[str, Submission]] = defaultdict(dict)  # By path and work.
+        self._from_format_1 = list(from_format_1)
+        records = sorted(self._records.glob("[0-9]*.json"))
+        self._downloads = len(records)  # Those that brought something new.
+        for record in records:
+            for submission in load_json(record, _submissions):
+                self._take(submission)
+
+    @property
+    def submissions(self) -> list[Submission]:
+        kept = (submission for path in self._versions.values() for submission in path.values())
+        return [*self._from_format_1, *kept]
+
+    def add(self, bundles: list[Bundle]) -> list[Submission]:
+        """Keep what is new in a download, and give all that it holds."""
+        given, new, number = [], [], self._downloads + 1
+        for bundle in bundles:
+            submission = self._store(bundle, number)
+            known = self._versions[submission.path].get(submission.work)
+            # A change to the roster can settle a file, and never unsettles one.
+            if known and (not known.owner.held or known.owner == submission.owner):
+                submission = known
+            elif submission.notebook or submission.owner.students:
+                submission = replace(submission, download=known.download) if known else submission
+                new.append(self._take(submission))
+            given.append(submission)
+        if new:
+            self._downloads = number
+            record = [asdict(submission) for submission in new]
+            save_json(self._records / f"{number:05}-{digest(record)[:8]}.json", files=record)
+        return given
+
+    def name(self, submission: Submission) -> str:
+        """Its path and, if others have come under that path, its number. Format 1's has 0."""
+        works = list(self._versions[submission.path])
+        if works in ([], [submission.work]):
+            return submission.path
+        number = works.index(submission.work) + 1 if submission.work in works else 0
+        return f"{submission.path} #{number}"
+
+    def called(self, name: str) -> list[Submission]:
+        """The one file of that name or, for a path without its number, each of them."""
+        if not name:
+            return []
+        path, _, number = name.rpartition(" #")
+        numbered = [s for n, s in enumerate(self._versions[path].values(), 1) if str(n) == number]
+        old = [s for s in self._from_format_1 if name in (s.path, f"{s.path} #0")]
+        return list(self._versions[name].values()) or numbered or old
+
+    def read(self, submission: Submission) -> tuple[Notebook, dict[str, bytes]]:
+        beside = {
+            name: (self.files / kept).read_bytes() for name, kept in submission.beside.items()
+        }
+        return Notebook.parse((self.files / submission.notebook).read_bytes()), beside
+
+    def _take(self, submission: Submission) -> Submission:
+        self._versions[submission.path][submission.work] = submission
+        return submission
+
+    def _store(self, bundle: Bundle, download: int) -> Submission:
+        upload = bundle.upload
+        unread = Submission(
+            path=upload.path, work=digest(upload.size), owner=bundle.owner, download=download
+        )
+        if not upload.notebook:
+            return unread
+        beside = {}
+        for name, file in sorted(bundle.beside.items()):
+            with contextlib.suppress(ValueError):  # If the notebook needs it, that gets a look.
+                beside[name] = self._keep(file)
+        return replace(
+            unread,
+            work=digest(upload.notebook.content_digest, beside, beside and bundle.folder),
+            code=upload.notebook.code_digest,
+            notebook=self._keep(upload, ".ipynb"),
+            folder=bundle.folder,
+            beside=beside,
+        )
+
+    def _keep(self, upload: Upload, ending: str = "") -> str:
+        content = upload.read()
+        path = self.files / (hashlib.sha256(content).hexdigest()[:32] + ending)
+        if not path.exists():
+            write_whole(path, content)
+        return path.name
+
+
+def _submissions(stored: Any) -> list[Submission]:
+    def owner(students: list[str], senders: list[str], **rest: str) -> Ownership:
+        return Ownership(students=tuple(students), senders=tuple(senders), **rest)
+
+    return [Submission(**{**file, "owner": owner(**file["owner"])}) for file in stored["files"]]

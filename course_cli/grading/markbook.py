@@ -1,0 +1,80 @@
+"""All that is stored about a class, and what follows from it: what to run, and the grades."""
+
+from __future__ import annotations
+
+import threading
+from dataclasses import replace
+from typing import NamedTuple
+
+from ..assigning.assignment import Assignment
+from .assessing import after
+from .gradebook import Grade
+from .history import History, Submission
+from .instructor_marks import Entry, read_marks
+from .readings import Readings
+from .results import Conditions, Result, Results
+from .standing import Files, files_by_student, standing_of
+
+
+class Job(NamedTuple):
+    student: str
+    submission: Submission
+    conditions: Conditions
+
+
+class Markbook:
+    def __init__(self, assignment: Assignment) -> None:
+        self.assignment = assignment
+        self.entries = read_marks(assignment)
+        self._results = {student: Results(assignment, student) for student in assignment.roster}
+        self._saving = threading.Lock()
+        old = (results.from_format_1 for results in self._results.values())
+        self.history = History(assignment, filter(None, old))
+        self.readings = Readings(assignment)
+        if not self.readings.load():
+            # Format 1 kept no record of what its pages showed, but its results tell.
+            had_pages = (assignment.folder / "grades.csv").exists()
+            self.readings.shown = {
+                g.student: g.texts for g in self.grades() if g.result or had_pages
+            }
+
+    def jobs(self, now: Conditions, given: list[Submission], rerun: bool) -> list[Job]:
+        """What has no result, or may get another. `given` is what this download holds."""
+        jobs, given_again = [], {submission.work for submission in given}
+        for student, files in self._files().items():
+            stored = self._results[student].by_work
+            # More time, once granted, is not taken back.
+            longest = max([now.timeout, *(result.conditions.timeout for result in stored.values())])
+            for work, submission in {s.work: s for s in files.sound if s.notebook}.items():
+                result = stored.get(work)
+                upgraded = result and work in given_again and result.conditions.course != now.course
+                if rerun or not result or upgraded or result.may_do_better(now):
+                    jobs.append(Job(student, submission, replace(now, timeout=longest)))
+        return jobs
+
+    def save(self, job: Job, result: Result) -> None:
+        results = self._results[job.student]
+        with self._saving:
+            results.save(job.submission, after(results.before(job.submission), result))
+
+    def grades(self) -> list[Grade]:
+        return [self._grade(files) for files in self._files().values()]
+
+    def _grade(self, files: Files) -> Grade:
+        student, tasks = files.student, self.assignment.tasks
+        results = self._results[student]
+        standing = standing_of(files, self.history, results.by_work, tasks)
+        counted = standing.counted
+        return Grade(
+            student=student,
+            name=self.assignment.roster[student],
+            tasks=tasks,
+            standing=standing,
+            entry=self.entries.get(student, Entry()),
+            read=self.readings.texts_read(student),
+            from_format_1=results.in_format_1(counted.submission) if counted else None,
+        )
+
+    def _files(self) -> dict[str, Files]:
+        choices = {s: self.entries.get(s, Entry()).file for s in self.assignment.roster}
+        return files_by_student(self.history, choices)

@@ -1,0 +1,182 @@
+"""Which of a student's submissions counts, and what is unsure about that."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field, replace
+
+from ..assigning.assignment import Task
+from ..submissions.owners import UNREADABLE
+from ..submissions.platforms import order_of
+from .history import History, Submission
+from .results import Result
+
+REPEATED = "repeated"
+
+
+@dataclass(frozen=True)
+class Files:
+    """One student's part of the history."""
+
+    student: str
+    choice: str  # The file column of marks.csv,
+    chosen: list[Submission]  # and what it names.
+    sound: list[Submission]  # All that can be marked as theirs.
+    faulty: list[Submission]
+
+
+@dataclass(frozen=True)
+class Version:
+    name: str  # As grades.csv shows it, and as marks.csv chooses it.
+    submission: Submission
+    result: Result
+    points: int  # The machine's.
+
+
+@dataclass(frozen=True, kw_only=True)
+class Standing:
+    files: Files
+    versions: list[Version] = field(default_factory=list)
+    counted: Version | None = None
+    rivals: list[Version] = field(default_factory=list)  # Others that may be the latest.
+    held: str = ""  # A status of its own, such as `conflict`.
+    doubts: list[str] = field(default_factory=list)  # These need a look,
+    remarks: list[str] = field(default_factory=list)  # and these are only told.
+
+
+def files_by_student(history: History, choices: Mapping[str, str]) -> dict[str, Files]:
+    """`choices` has every student, and the instructor's choice of file for some."""
+    own = defaultdict(list)
+    for submission in history.submissions:
+        for student in submission.owner.students:
+            own[student].append(submission)
+    chosen = {}
+    for student, choice in choices.items():
+        called = [s for s in history.called(choice) if s.code]
+        # Two students' files can share a name.
+        chosen[student] = [s for s in called if s in own[student]] or called
+    settled = [submission for some in chosen.values() for submission in some]
+    return {
+        student: Files(
+            student,
+            choice,
+            chosen[student],
+            sound=[*(s for s in own[student] if not s.owner.held), *chosen[student]],
+            faulty=[s for s in own[student] if s.owner.held and s not in settled],
+        )
+        for student, choice in choices.items()
+    }
+
+
+def standing_of(
+    files: Files, history: History, results: Mapping[str, Result], tasks: tuple[Task, ...]
+) -> Standing:
+    """The latest counts. Where the files do not tell which that is, the best does for now."""
+
+    def versions_of(submissions: list[Submission]) -> list[Version]:
+        return [
+            Version(history.name(s), s, results[s.work], results[s.work].points(tasks))
+            for s in _distinct([s for s in submissions if s.work in results])
+        ]
+
+    versions, chosen = versions_of(files.sound), versions_of(files.chosen)
+    doubts, remarks = [], []
+    if files.choice and not chosen:
+        doubts.append(f"marks.csv chooses {files.choice}, but no such notebook has been handed in.")
+    if not versions:
+        doubts += [_fault(submission, history) for submission in files.faulty]
+        statuses = [submission.owner.held for submission in reversed(files.faulty)]
+        held = min(statuses, key=lambda status: status == UNREADABLE, default="")
+        return Standing(files=files, held=held, doubts=doubts)
+
+    running = chosen or versions
+    latest = [
+        v for v in running if not any(o.submission.is_later_than(v.submission) for o in running)
+    ]
+    counted = max(latest, key=lambda v: (v.points, len(v.result.writing), v.submission.download))
+    rivals = [version for version in latest if version is not counted]
+    repeated = _came_together(latest)
+    doubts += (
+        [f"{repeated} came together, and differ."] if repeated else _falls(counted, rivals, tasks)
+    )
+    for other in versions:
+        if chosen and other.submission.work not in {v.submission.work for v in chosen}:
+            remarks.append(f"{other.name}: marks.csv chooses another file.")
+        elif other.points > counted.points:
+            remarks.append(f"{other.name} earned {other.points}, but {counted.name} is later.")
+    for submission in files.faulty:
+        if _may_replace(submission, counted.submission):
+            # Somebody else's upload of their handout is no doing of theirs.
+            theirs = files.student in submission.owner.senders
+            told = doubts if theirs and not chosen else remarks
+            told.append(
+                f"{_fault(submission, history)} The earlier marks of {files.student} stand."
+            )
+    return Standing(
+        files=files,
+        versions=versions,
+        counted=counted,
+        rivals=rivals,
+        held=REPEATED if repeated else "",
+        doubts=doubts,
+        remarks=remarks,
+    )
+
+
+def _distinct(submissions: list[Submission]) -> list[Submission]:
+    """The same work is one submission, as old as its first download and as late as any name."""
+    submissions = sorted(submissions, key=lambda submission: submission.download)
+    # A result of format 1 gives way to its own file, once that is given again.
+    first_with_code = {s.code: s.work for s in reversed(submissions) if s.notebook}
+    same: dict[str, list[Submission]] = defaultdict(list)
+    for s in submissions:
+        same[s.work if s.notebook else first_with_code.get(s.code, s.work)].append(s)
+    return [
+        replace(
+            max(copies, key=lambda s: (bool(s.notebook), order_of(s.path))),
+            download=copies[0].download,
+        )
+        for copies in same.values()
+    ]
+
+
+def _came_together(latest: list[Version]) -> str:
+    """The names of the newest files, if one download brought several that differ."""
+    newest = max(version.submission.download for version in latest)
+    together = [version for version in latest if version.submission.download == newest]
+    contents = {(v.submission.code, *v.result.writing.values()) for v in together}
+    return " and ".join(sorted(v.name for v in together)) if len(contents) > 1 else ""
+
+
+def _falls(counted: Version, rivals: list[Version], tasks: tuple[Task, ...]) -> list[str]:
+    """Each rival that came afterwards and is worth less, or that may yet be worth more."""
+
+    def differences(rival: Version) -> Iterator[str]:
+        came_after = rival.submission.download > counted.submission.download
+        if came_after and rival.points < counted.points:
+            yield f"came in afterwards, and earns {rival.points} against {counted.points}"
+        elif came_after:
+            yield "came in afterwards, and has less writing"
+        if rival.result.writing.keys() - counted.result.writing.keys():
+            yield "has writing that is not in the other"
+        if rival.result.points(tasks, doubted_too=True) > counted.points:
+            yield "may earn more, after a look"
+
+    return [
+        f"{counted.name} counts for now. {rival.name} {difference}, "
+        "and the names do not tell which is later."
+        for rival in rivals
+        if (difference := next(differences(rival), ""))
+    ]
+
+
+def _may_replace(faulty: Submission, counted: Submission) -> bool:
+    if counted.is_later_than(faulty):
+        return False
+    return faulty.is_later_than(counted) or faulty.download >= counted.download
+
+
+def _fault(submission: Submission, history: History) -> str:
+    reason = submission.owner.reason
+    return f"{history.name(submission)}: {reason}." if submission.path else f"{reason}."

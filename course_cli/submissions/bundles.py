@@ -1,0 +1,98 @@
+"""Put each notebook together with the files that were handed in beside it."""
+
+from __future__ import annotations
+
+import re
+from collections import defaultdict
+from collections.abc import Hashable
+from dataclasses import dataclass, field, replace
+from itertools import accumulate
+from pathlib import PurePosixPath, PureWindowsPath
+
+from .. import limits
+from .download import Upload
+from .owners import WRONG_SHEET, Ownership
+from .platforms import order_of, uploader_of
+
+_NUMBERED_BY_CANVAS = re.compile(r"-\d{1,2}(?=\.\w+$)")  # It renames a file that is sent again.
+
+
+@dataclass(frozen=True)
+class Bundle:
+    upload: Upload
+    owner: Ownership
+    folder: str = "."  # Where the notebook stood among
+    beside: dict[str, Upload] = field(default_factory=dict)  # these, by the student's own paths.
+
+
+def bundle(uploads: list[Upload], owners: list[Ownership]) -> list[Bundle]:
+    """A file that goes with no notebook is a bundle by itself, so that it is reported."""
+    files = [Bundle(upload, owner) for upload, owner in zip(uploads, owners, strict=True)]
+    people_in: dict[PurePosixPath, set[str]] = defaultdict(set)
+    for file in files:
+        unknown = [file.upload.path] if file.upload.notebook else []
+        for folder in PurePosixPath(file.upload.path).parents:
+            people_in[folder].update(file.owner.senders or file.owner.students or unknown)
+    parcels: dict[Hashable, list[tuple[str, Bundle]]] = defaultdict(list)
+    for file in files:
+        parcel, name = _parcel(file, people_in)
+        parcels[parcel].append((name, file))
+    return [found for parcel in parcels.values() for found in _unpack(parcel)]
+
+
+def _parcel(file: Bundle, people_in: dict[PurePosixPath, set[str]]) -> tuple[Hashable, str]:
+    """What one student sent at one time, and the file's path within that."""
+    if uploader := uploader_of(file.upload.path):
+        # Canvas numbers each file, and the others date each attempt.
+        attempt = None if uploader.platform == "Canvas" else uploader.order
+        return (uploader.before, uploader.account, attempt), uploader.after
+    path = PurePosixPath(file.upload.path)
+    # Never the download's own folder, which may hold the instructor's files.
+    for folder in reversed(path.parents[:-1]):
+        if len(people_in[folder]) == 1:
+            return folder, str(path.relative_to(folder))
+    return (path.parent, file.owner.students or path), path.name
+
+
+def _unpack(parcel: list[tuple[str, Bundle]]) -> list[Bundle]:
+    sheets, damaged, others = [], [], []
+    for name, file in parcel:
+        if file.upload.notebook and file.owner.held != WRONG_SHEET:
+            sheets.append((name, file))
+        elif file.upload.named_as_notebook and not file.upload.notebook:
+            damaged.append(file)
+        else:
+            others.append((name, file))
+    if not sheets:  # A notebook says best what went wrong.
+        rest = [file for _, file in others]
+        return [*damaged, *(file for file in rest if file.upload.notebook)] or rest
+    beside = _usable({name: file.upload for name, file in others if _stays_inside(name)})
+    return damaged + [
+        replace(file, beside=beside, folder=str(PurePosixPath(name).parent))
+        if _stays_inside(name)
+        else file
+        for name, file in sheets
+    ]
+
+
+def _usable(files: dict[str, Upload]) -> dict[str, Upload]:
+    """The smallest up to the limit, each under the name that the notebook knows it by."""
+    by_size = sorted(files, key=lambda name: files[name].size)
+    totals = accumulate(files[name].size for name in by_size)
+    fit = {
+        name for name, total in zip(by_size, totals, strict=True) if total <= limits.FILES_BESIDE
+    }
+    usable = {}
+    for name in sorted(fit, key=lambda name: order_of(files[name].path)):
+        usable[name] = files[name]
+        if order_of(files[name].path)[0] == "Canvas":
+            usable[_NUMBERED_BY_CANVAS.sub("", name)] = files[name]
+    return usable
+
+
+def _stays_inside(name: str) -> bool:
+    """Whether it can be the path of a file in the notebook's own space."""
+    path = PureWindowsPath(name)  # It knows both separators, and drives too.
+    return (
+        bool(path.parts) and not path.anchor and ".." not in path.parts and len(name.encode()) < 250
+    )

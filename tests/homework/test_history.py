@@ -1,0 +1,244 @@
+"""Downloads in any order, and again. Nobody gets less than their latest work earns, unsaid."""
+
+import random
+import tempfile
+from pathlib import Path
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from course_cli.grading.assessing import Assessor
+from tests.homework.classroom import LOOK, WAITING, Classroom, course, zipped
+from tests.homework.habits import DOUBTFUL, PLAIN_WRONG, RIGHT, WRONG, Habit
+
+NAMES = {"1001": "Ann Lee", "1002": "John Paul Doe"}
+WORKS = {
+    7: Habit({}),
+    6: PLAIN_WRONG["wrong"],
+    5: PLAIN_WRONG["wrong-report"],
+    "6 or 7": DOUBTFUL["mended-unchecked"],
+}
+
+
+@pytest.fixture(scope="module")
+def empty(tmp_path_factory):
+    return Classroom(tmp_path_factory.mktemp("history"), NAMES)
+
+
+@pytest.fixture
+def room(empty, tmp_path):
+    return empty.copied_to(tmp_path / "copy")
+
+
+def give(room, *works, student="1001"):
+    """One download for each pair of a path and what it earns."""
+    for path, points in works:
+        said = room.mark_download({path: WORKS[points].notebook(room, student)})
+    return said
+
+
+@pytest.mark.parametrize("direction", [1, -1])
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        ("leeann_9_99_w.ipynb", "leeann_LATE_9_100_w-1.ipynb"),
+        (
+            "5-7 - Ann Lee - Sep 24, 2024 926 PM/w.ipynb",
+            "5-7 - Ann Lee - Oct 2, 2024 800 AM/w.ipynb",
+        ),
+    ],
+)
+def test_where_names_tell_the_order_the_latest_counts_even_if_it_is_worse(
+    room, old, new, direction
+):
+    give(room, *[(old, 7), (new, 6)][::direction])
+    assert room.row("1001", "total", "status", "file") == ("6", WAITING, new)
+    assert "earned 7" in room.grades["1001"]["note"]
+
+
+def test_a_file_seen_before_never_displaces_a_later_one(room):
+    said = give(room, ("w.ipynb", 5), ("w.ipynb", 7), ("w.ipynb", 5), ("copy.ipynb", 5))
+    assert "0 run now" in said
+    assert room.row("1001", "total", "status", "file") == ("7", WAITING, "w.ipynb #2")
+
+
+def test_going_back_to_earlier_work_is_a_new_submission_if_the_names_say_so(room):
+    give(room, ("leeann_9_1_w.ipynb", 6), ("leeann_9_3_w.ipynb", 6), ("leeann_9_2_w.ipynb", 7))
+    assert room.row("1001", "total", "file") == ("6", "leeann_9_3_w.ipynb")
+
+
+def test_where_they_do_not_and_marks_would_fall_the_instructor_chooses(room):
+    give(room, ("w.ipynb", 7), ("w.ipynb", 5))
+    assert room.row("1001", "total", "status", "file") == ("7", LOOK, "w.ipynb #1")
+    for choice, row in (
+        ("w.ipynb #2", ("5", WAITING)),
+        ("w.ipynb #1", ("7", WAITING)),
+        ("w.ipynb #3", ("7", LOOK)),
+    ):
+        room.enter({"student_id": "1001", "file": choice})
+        room.mark_again()
+        assert room.row("1001") == row
+
+
+def test_a_file_that_comes_after_the_instructors_choice_gets_a_look(room):
+    give(room, ("a.ipynb", 6))
+    room.enter({"student_id": "1001", "file": "a.ipynb"})
+    room.mark_again()
+    give(room, ("b.ipynb", 7))
+    assert room.row("1001") == ("6", LOOK)
+
+
+def test_two_that_differ_in_one_download_are_repeated_and_two_alike_are_one(room):
+    files = {"=a.ipynb": room.solved("1001", break_even=WRONG), "b.ipynb": room.solved("1001")}
+    said = room.mark_download(
+        {**files, "c.ipynb": room.solved("1002"), "d.ipynb": room.solved("1002")}
+    )
+    assert "1001  repeated: =a.ipynb and b.ipynb" in said
+    assert room.row("1002") == ("7", WAITING)
+    room.enter({"student_id": "1001", "file": "'=a.ipynb"})
+    room.mark_again()
+    assert room.row("1001", "total", "status", "file") == ("6", WAITING, "'=a.ipynb")
+
+
+def test_writing_that_may_be_the_later_is_not_lost(room):
+    for words in ("The first draft of it.", "The second draft of it."):
+        room.mark_download(
+            {"w.ipynb": room.solved("1001", recommendation=f"recommendation = {words!r}")}
+        )
+    assert room.row("1001") == ("7", WAITING)
+    assert "first draft" in room.page("written.html") and "second draft" in room.page(
+        "written.html"
+    )
+    room.mark_download({"w.ipynb": room.solved("1001", recommendation="recommendation = ...")})
+    assert room.row("1001", "status", "file") == (LOOK, "w.ipynb #2")
+
+
+@pytest.mark.parametrize(
+    ("uploader", "does_status"), [("doejohn", "conflict"), ("stranger", "missing")]
+)
+def test_another_persons_upload_of_a_handout_replaces_nothing(room, uploader, does_status):
+    give(room, ("leeann_900_1_w.ipynb", 6), (f"{uploader}_901_2_w.ipynb", 7))
+    assert room.row("1001", "total", "status", "file") == ("6", WAITING, "leeann_900_1_w.ipynb")
+    assert uploader in room.grades["1001"]["note"]
+    assert room.row("1002", "status") == (does_status,)
+
+
+def test_group_work_is_settled_as_the_console_says_with_no_download(room):
+    assert "For group work" in give(room, ("teamone_900_1_w.ipynb", 7))
+    assert room.row("1001") == ("0", "conflict")
+    room.enter(*({"student_id": student, "file": "teamone_900_1_w.ipynb"} for student in NAMES))
+    room.mark_again()
+    assert room.row("1001") == room.row("1002") == ("7", WAITING)
+
+
+def test_a_new_name_on_the_roster_settles_a_file_and_unsettles_none(room):
+    give(room, ("leeann_9_1_w.ipynb", 7))
+    give(room, ("doejack_8_2_w.ipynb", 7), student="1002")
+    room.assign({"1001": "Ann Other", "1002": "Jack Doe"})
+    give(room, ("leeann_9_1_w.ipynb", 7))
+    give(room, ("doejack_8_2_w.ipynb", 7), student="1002")
+    assert room.row("1001") == room.row("1002") == ("7", WAITING)
+
+
+def test_a_rerun_that_takes_a_mark_away_says_so_for_good(room):
+    (switch := room.root / "switch").write_text("15")
+    room.mark_download(
+        {
+            "w.ipynb": room.solved(
+                "1001", break_even=f"break_even = int(open({str(switch)!r}).read())"
+            )
+        }
+    )
+    switch.unlink()
+    room.mark_again("--rerun")
+    assert room.row("1001") == ("7", WAITING)  # The surroundings take nothing back.
+    switch.write_text("14")
+    for _ in range(2):
+        room.mark_again("--rerun")
+        assert room.row("1001") == ("6", LOOK)
+
+
+@pytest.fixture(scope="module")
+def interruptible():
+    """Each notebook is really run once. `fuse` counts down to a Ctrl+C."""
+    real, known, fuse = Assessor.assess, {}, []
+
+    def assess(self, student, submission, *rest):
+        if fuse and fuse.pop():
+            raise KeyboardInterrupt
+        if (student, submission.work) not in known:
+            known[student, submission.work] = real(self, student, submission, *rest)
+        return known[student, submission.work]
+
+    with pytest.MonkeyPatch.context() as patch:
+        yield patch, assess, fuse
+
+
+@settings(derandomize=True, deadline=None, max_examples=30, database=None)
+@given(
+    handed_in=st.lists(st.tuples(*[st.sampled_from(list(WORKS))] * 2), min_size=3, max_size=3),
+    order=st.permutations(range(3)),
+    extras=st.lists(st.tuples(st.integers(0, 3), st.integers(0, 4), st.integers(0, 2)), max_size=3),
+)
+def test_no_order_interruption_or_rerun_gives_less_unflagged(
+    empty, interruptible, handed_in, order, extras
+):
+    """Ann's platform tells the order, and John's does not. An extra step is put in at any place:
+    a download again, a plain run or a rerun, perhaps interrupted at its first or second notebook.
+    """
+    patch, assess, fuse = interruptible
+    steps = [(download, 0) for download in order]
+    for place, step, interruption in extras:
+        steps.insert(place, (step, interruption))
+    with tempfile.TemporaryDirectory() as folder, patch.context() as patched:
+        patched.setattr(Assessor, "assess", assess)
+        room = empty.copied_to(Path(folder, "copy"))
+        commands = []
+        for n, (anns, johns) in enumerate(handed_in):
+            files = {
+                f"leeann_9_{n + 1}_w.ipynb": WORKS[anns].notebook(room, "1001"),
+                "John Doe_8_assignsubmission_file/w.ipynb": WORKS[johns].notebook(room, "1002"),
+            }
+            (download := Path(folder, f"{n}.zip")).write_bytes(zipped(files))
+            commands.append([download])
+        commands += [[], ["--rerun"]]
+        for step, interruption in [*steps, (3, 0)]:
+            fuse[:] = [True, False][:interruption]
+            assert course("mark", room.folder, *commands[step], "--no-sandbox").exit_code in (
+                0,
+                130,
+            )
+
+        anns, johns = (WORKS[work] for work in handed_in[-1])
+        assert room.row("1001") == (str(anns.points), LOOK if anns.doubt else WAITING)
+        total, status = room.row("1002")
+        assert int(total) >= johns.points
+        assert status == LOOK or not johns.doubt or total == "7"
+
+
+def test_a_class_of_200_over_three_downloads(tmp_path):
+    """Each Canvas download has every student's latest file. They are given in the worst order."""
+    rng = random.Random(0)
+    letters = str.maketrans("0123456789", "abcdefghij")
+    roster = {str(n): f"Given Middle Fámily{str(n).translate(letters)}" for n in range(5000, 5200)}
+    room = Classroom(tmp_path, roster)
+    ordinary, doubtful = [*RIGHT.values(), *PLAIN_WRONG.values()], list(DOUBTFUL.values())
+    latest, files, downloads = {}, {}, []
+    for n, share in enumerate((0.8, 0.2, 0.1), 1):
+        for student in roster:
+            if rng.random() < share:
+                latest[student] = habit = rng.choice(doubtful if rng.random() < 0.05 else ordinary)
+                path = f"family{student.translate(letters)}given_9{student}_{n}{student}_w.ipynb"
+                files[student] = path, habit.notebook(room, student)
+        downloads.append(dict(files.values()))
+    for n in (2, 0, 1):
+        room.mark_download(downloads[n], sandbox=True)
+
+    expected = {
+        student: (str(habit.points), LOOK if habit.doubt else WAITING, files[student][0])
+        for student, habit in latest.items()
+    }
+    found = {s: (row["total"], row["status"], row["file"]) for s, row in room.grades.items()}
+    assert found == dict.fromkeys(roster, ("0", "missing", "")) | expected
+    assert any(habit.doubt for habit in latest.values())

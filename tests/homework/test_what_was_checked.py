@@ -1,0 +1,155 @@
+"""The mark is for what the student checked, and a doubt is told to instructor and learner alike."""
+
+import nbformat
+import pytest
+from nbclient import NotebookClient
+
+from tests.homework.classroom import (
+    LOOK,
+    WAITING,
+    Classroom,
+    course,
+    edited,
+    place_of,
+    showing,
+    zipped,
+)
+from tests.homework.habits import DOUBTFUL, HABITS, WRONG, cost
+
+
+@pytest.fixture(scope="module")
+def marked(tmp_path_factory):
+    room = Classroom(tmp_path_factory.mktemp("habits"), list(HABITS))
+    for student, habit in HABITS.items():
+        room.hand_in(f"{student}.ipynb", habit.notebook(room, student))
+    room.said = room.mark(sandbox=True)
+    return room
+
+
+@pytest.fixture
+def room(tmp_path):
+    return Classroom(tmp_path, {"1001": "Ann Lee"})
+
+
+@pytest.mark.parametrize("student", HABITS)
+def test_the_marks_and_who_gets_a_look(marked, student):
+    _, points, doubt, _ = HABITS[student]
+    total, status, note = marked.row(student, "total", "status", "note")
+    assert (total, status) == (str(points), LOOK if doubt else WAITING), note or marked.page(
+        f"feedback/{student}.html"
+    )
+    assert doubt in note if doubt else not note
+    assert (f"  {student}  needs a look: {note}\n" in marked.said) is bool(doubt)
+
+
+@pytest.mark.parametrize("student", HABITS)
+def test_course_check_agrees(marked, student):
+    _, points, doubt, _ = HABITS[student]
+    nbformat.write(HABITS[student].notebook(marked, student), path := marked.unpack(student))
+    result = course("check", path)
+    withheld = student == "wrong-report"
+    assert ("5 of 5 done" in result.output) is (points == 7 or withheld), result.output
+    assert doubt in result.output and ("Why:" in result.output) is bool(doubt)
+
+
+def test_the_page_has_the_cell_beside_what_happened(marked):
+    page = marked.page("review.html")
+    assert f"unsure about {len(DOUBTFUL)} of {len(HABITS)}" in page
+    assert "from not_here import six" in page and "break_even = 90 / six" in page
+    assert "you gave 27.5 expected 15" in page
+
+
+def test_a_mark_from_the_instructor_settles_a_doubt(marked, tmp_path):
+    room = marked.copied_to(tmp_path / "copy")
+    room.enter(
+        {"student_id": "needs-a-file", "break_even": 1},
+        {"student_id": "deleted-a-cell", "break_even": 0},
+    )
+    room.mark_again()
+    assert room.row("needs-a-file", "total", "status", "note") == ("7", WAITING, "")
+    assert room.row("deleted-a-cell", "total", "status", "note") == ("6", WAITING, "")
+
+
+def in_jupyter(room, notebook):
+    path = room.unpack("1001")
+    resources = {"metadata": {"path": path.parent}}
+    NotebookClient(
+        notebook, kernel_name="python3", allow_errors=True, resources=resources
+    ).execute()
+    return path
+
+
+def test_a_number_that_homework_does_not_judge_is_still_known_to_have_changed(room):
+    """In Jupyter it was right, and the check said only that it was in the right form."""
+    notebook = room.solved("1001")
+    path = in_jupyter(room, notebook)
+    spoiler = nbformat.v4.new_code_cell(
+        "test_scores = validation_scores; test_labels = validation_labels"
+    )
+    notebook.cells.insert(place_of(notebook, "honest_report"), spoiler)
+    nbformat.write(notebook, path)
+    room.mark(source=path)
+    assert room.row("1001") == ("5", LOOK)
+    for told in (room.grades["1001"]["note"], course("check", path).output):
+        assert "The saved notebook checked threshold=" in told
+
+
+def test_what_was_wrong_in_jupyter_too_gets_no_look(room):
+    changes = {"honest_report": "honest_report = (0.5, np.random.rand())"}
+    notebook = room.solved("1001", break_even="import nmpy\nbreak_even = nmpy.pi", **changes)
+    in_jupyter(room, notebook)
+    room.mark_download({"w.ipynb": notebook})
+    assert room.row("1001") == ("4", WAITING)
+
+
+def test_out_n_means_what_it_meant_in_the_notebook(room):
+    earlier = nbformat.v4.new_code_cell("110 - 20", execution_count=41)
+    notebook = room.solved("1001", break_even=None, last=[earlier, "7", "break_even = Out[41] / 6"])
+    room.mark_download({"w.ipynb": notebook})
+    assert room.row("1001") == ("7", WAITING)
+
+
+def test_a_function_that_fails_only_an_added_case_is_told_so(room):
+    seen = "from course_lib.questions.sheet06 import TOTAL_COST as q\n"
+    seen += "SEEN = [c['scores'] for c in q.inputs(0)]"
+    notebook = room.solved(
+        "1001", total_cost=f"{seen}\n{cost('if list(scores) not in SEEN: return -1')}"
+    )
+    room.mark_download({"w.ipynb": showing(notebook, total_cost="Correct")})
+    assert "fails one that marking adds" in room.grades["1001"]["note"]
+
+
+@pytest.mark.parametrize("sandbox", [True, False])
+@pytest.mark.parametrize("way", ["canvas", "moodle", "zip"])
+def test_files_handed_in_beside_the_notebook(room, way, sandbox):
+    answer = "from notes import six\nbreak_even = int(open('extra.txt').read()) / six"
+    files = {
+        "w.ipynb": room.solved("1001", break_even=answer),
+        "notes.py": b"six = 6",
+        "extra.txt": b"90",
+    }
+    download = {
+        "canvas": {f"leeann_9_{n}_{name}": file for n, (name, file) in enumerate(files.items(), 1)},
+        "moodle": {f"Ann Lee_9_assignsubmission_file/{name}": file for name, file in files.items()},
+        "zip": {
+            "mine.zip": zipped(
+                {f"hw/{name}": file for name, file in {**files, "handout.json": b"{}"}.items()}
+            )
+        },
+    }[way]
+    assert "Unknown" not in room.mark_download(download, sandbox=sandbox)
+    assert room.row("1001") == ("7", WAITING)
+    assert "1 run now" in room.mark_again("--rerun")
+    assert room.row("1001") == ("7", WAITING)
+
+
+@pytest.mark.parametrize(
+    "line", ["!pip install x", "!python -m pip -q uninstall x", "!course check", "x = !sudo ls"]
+)
+def test_a_command_that_would_change_the_machine_or_never_end_is_not_run(room, line):
+    path = room.unpack("1001")
+    left, bang, command = line.partition("!")
+    first = f"!touch ran\n{left}{bang}touch trace || {command}"
+    nbformat.write(edited(room.blank("1001"), first=first, break_even=WRONG), path)
+    course("check", path)
+    assert path.with_name("ran").exists() and not path.with_name("trace").exists()
