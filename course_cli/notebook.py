@@ -29,7 +29,7 @@ class SavedVerdict(NamedTuple):
     """What a check showed the student. It can ask for a look, and never earns a mark."""
 
     status: Status
-    given: str  # The answer as JSON, if it was homework that is not judged until it is marked.
+    given: str = ""  # The value as JSON. Only a handout of format 2 records it.
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -43,7 +43,12 @@ class Cell:
 
     @cached_property
     def checks(self) -> set[str]:
-        return set(_CHECK.findall(self.source)) if self.number else set()
+        return self.spells_checks if self.number else set()
+
+    @cached_property
+    def spells_checks(self) -> set[str]:
+        """Those in its text, even if it is not a code cell and so never runs."""
+        return set(_CHECK.findall(self.source))
 
     @cached_property
     def defines(self) -> set[str]:
@@ -136,9 +141,11 @@ def _read_cell(cell: Any, number: int) -> Cell:
     for output in cell.get("outputs") or ():
         error = str(output.get("ename", error))
         text = "".join(output.get("text") or output.get("data", {}).get("text/plain", ""))
-        given = str(output.get("metadata", {}).get(METADATA_KEY, {}).get("given", ""))
         for heading, name in _VERDICT.findall(text):
-            verdicts[name] = SavedVerdict(_STATUSES[heading], given)
+            verdicts[name] = SavedVerdict(_STATUSES[heading])
+        match output.get("metadata", {}).get(METADATA_KEY):
+            case {"question": str(name), "status": status, "given": str(given)}:
+                verdicts[name] = SavedVerdict(status, given)
     count = cell.get("execution_count")
     return Cell(
         id=str(cell.get("id", "")),

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 import threading
 from dataclasses import dataclass, field, replace
 
@@ -16,7 +17,7 @@ from ..running.surroundings import Surroundings
 from ..running.verdicts import Judge, other_cell_errors
 from .history import History, Submission
 from .results import Conditions, Outcome, Result
-from .writing import additions
+from .writing import with_writing
 
 _COURSE_DATA = "That is right for the course's usual data set, but not for the one in your handout."
 _PASSED_BEFORE = Doubt(
@@ -44,11 +45,18 @@ class Assessor:
             self.surroundings.launch(files, submission.folder, draws=draws) as launch,
             run_notebook(notebook.code, inputs, launch, conditions.timeout, cancel) as run,
         ):
-            outcomes = {task.name: self._outcome(task, own.data, notebook, run) for task in tasks}
+            outcomes = {
+                task.name: self._outcome(task, own.data, notebook, run, list(beside))
+                for task in tasks
+            }
         errors = other_cell_errors(notebook, run, (o.verdict for o in outcomes.values()))
-        return Result(outcomes=outcomes, cell_errors=errors, conditions=conditions)
+        return Result(
+            outcomes=_with_doubts_passed_on(outcomes), cell_errors=errors, conditions=conditions
+        )
 
-    def _outcome(self, task: Task, data: Data, notebook: Notebook, run: Run) -> Outcome:
+    def _outcome(
+        self, task: Task, data: Data, notebook: Notebook, run: Run, beside: list[str]
+    ) -> Outcome:
         question, assignment = task.question, self.assignment
         judge = Judge(question, task.inputs, data, known=self.known)
         found = find(judge, notebook, run, variable_counts=assignment.variable_counts)
@@ -66,23 +74,35 @@ class Assessor:
             (c.number, c.source[:MOST_CHARACTERS]) for c in notebook.code if c.number in numbers
         ]
         outcome = Outcome(verdict=verdict, doubt=doubt, cells=cells)
-        if not question.by_hand:
-            return outcome
-        text = question.text(found.answer.observed) if verdict.status == "recorded" else ""
-        code, prose = additions(task.name, text, notebook, assignment.blank)
-        outcome = replace(outcome, text=text[:MOST_CHARACTERS], added_code=code, added_prose=prose)
-        # A person reads it in any case.
-        return replace(outcome, doubt=None) if outcome.writing else outcome
+        if question.by_hand:
+            return with_writing(outcome, judge, found.answer, notebook, assignment.blank, beside)
+        return outcome
+
+
+def _with_doubts_passed_on(outcomes: dict[str, Outcome]) -> dict[str, Outcome]:
+    """Settling one doubt must not leave a student short for an answer that was built on it."""
+    outcomes = dict(outcomes)
+    for name, outcome in outcomes.items():
+        if outcome.verdict.status == "failed" and not outcome.doubt and not outcome.writing:
+            used = set(re.findall(r"\w+", " ".join(source for _, source in outcome.cells)))
+            if doubted := [other for other in outcomes if other in used and outcomes[other].doubt]:
+                doubt = Doubt("order", f"It uses {doubted[0]}, which is in doubt.")
+                outcomes[name] = replace(outcome, doubt=doubt)
+    return outcomes
 
 
 def after(earlier: Result | None, result: Result) -> Result:
     """A second run of one file. Bad luck takes no mark back, and nothing else does so unsaid."""
+    if not earlier:
+        return result
     outcomes = dict(result.outcomes)
-    for name, then in earlier.outcomes.items() if earlier else ():
+    for name, then in earlier.outcomes.items():
         now = outcomes[name]
         if now.verdict.passed:
             continue
-        if then.verdict.passed and now.doubt and now.doubt.is_bad_luck:
+        if then.verdict.status == now.verdict.status == "recorded" and not earlier.doubts:
+            outcomes[name] = replace(now, text=then.text)  # A random number in it is no new text.
+        elif then.verdict.passed and now.doubt and now.doubt.is_bad_luck:
             outcomes[name] = replace(now, verdict=then.verdict, doubt=None)
         elif then.verdict.passed or then.doubt == _PASSED_BEFORE:
             outcomes[name] = replace(now, doubt=_PASSED_BEFORE)

@@ -5,15 +5,16 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 
 from ..assigning.roster import listed
+from ..running.verdicts import SKIPPED
 from ..submissions.download import typable
+from ..submissions.owners import CONFLICT
 from .gradebook import MISSING, NEEDS_A_LOOK, Grade
 from .marking import Marking
 
 _MOST_LINES = 200
-_TO_SETTLE_A_FILE = """
-To have a file count as a student's, name it in the file column of marks.csv. For group work,
-name it for each member. If your platform calls a student something else, put that in the
-roster's name column, run `course assign` again, and mark the download again."""
+_IF_NOT_RECOGNISED = """\
+For group work, name it there for each member. If your platform calls a student something else,
+put that in the roster's name column, run `course assign` again, and mark the download again."""
 
 
 def report(marking: Marking) -> Iterator[str]:
@@ -25,12 +26,16 @@ def report(marking: Marking) -> Iterator[str]:
     yield from _section(NEEDS_A_LOOK.capitalize(), [_doubts(g) for g in doubtful if g.result])
     yield from _section("Lost points, perhaps because another cell failed", list(_stumbles(grades)))
     yield from _section("Unknown files", unknown)
-    yield from _section("Other files", [f"{g.student}  {r}" for g in grades for r in g.remarks])
+    yield from _section(
+        "Other files", [f"{g.student}  {r}" for g in grades for r in g.standing.remarks]
+    )
     if unknown or any(grade.file_doubts for grade in grades):
-        yield _TO_SETTLE_A_FILE
+        yield "\nTo have a file count as a student's, name it in the file column of marks.csv."
+    if any(file.notebook and file.owner.held == CONFLICT for file in marking.given):
+        yield _IF_NOT_RECOGNISED
     if outdated := [grade.student for grade in grades if grade.outdated]:
         yield f"\nYour entries in marks.csv were for earlier work of: {listed(outdated)}."
-        yield f"Change them or, if they hold for the new work too, add --confirm {outdated[0]}"
+        yield f"Change them, choose the other file or, if they hold, add --confirm {outdated[0]}"
     if rowless := [grade.student for grade in grades if grade.student not in marking.book.entries]:
         yield f"\nmarks.csv has no row yet for: {listed(rowless)}. Add one when you need it."
 
@@ -79,9 +84,11 @@ def _stumbles(grades: list[Grade]) -> Iterator[str]:
     for grade in grades:
         if not grade.result or grade.doubts:
             continue
-        if any(outcome.verdict.status == "failed" for outcome in grade.result.outcomes.values()):
-            for number, error in grade.result.cell_errors[:1]:
-                yield f"{grade.student}  code cell {number}: {error.splitlines()[0]}"
+        # A skipped line that mattered has been found, and has raised a doubt.
+        errors = [(n, error) for n, error in grade.result.cell_errors if SKIPPED not in error]
+        outcomes = (grade.result.outcomes[t.name] for t in grade.tasks if not t.question.by_hand)
+        if errors and any(outcome.verdict.status == "failed" for outcome in outcomes):
+            yield f"{grade.student}  code cell {errors[0][0]}: {errors[0][1].splitlines()[0]}"
 
 
 def _section(title: str, lines: Sequence[str]) -> Iterator[str]:

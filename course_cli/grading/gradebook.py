@@ -6,7 +6,6 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from ..assigning.assignment import Assignment, Task
-from ..assigning.roster import listed
 from .instructor_marks import FILE_COLUMN, Entry
 from .readings import NO_WORK, Texts
 from .results import Outcome, Result
@@ -74,6 +73,8 @@ class Grade:
             if task.name in self.outdated:
                 counts = "does not count" if task.question.by_hand else "still counts"
                 doubts[task.name] = f"Your mark of {mark:g} was for earlier work, and {counts}."
+                if self.result and self.result.outcomes[task.name].verdict.passed:
+                    doubts[task.name] += " The new answer is right."
             elif doubt and mark is None:
                 doubts[task.name] = doubt.reason
         return doubts
@@ -97,15 +98,6 @@ class Grade:
     def is_waiting(self) -> bool:
         """For a person to mark its writing."""
         return bool(self.result) and any(self.points(task) is None for task in self.tasks)
-
-    @property
-    def remarks(self) -> list[str]:
-        """What the instructor is told, though it needs no look."""
-        beside = self.standing.counted.submission.beside if self.standing.counted else {}
-        written = self.result.writing if self.result else {}
-        if beside and any(t.question.by_hand and t.name not in written for t in self.tasks):
-            return [*self.standing.remarks, f"No writing, but it came with {listed(list(beside))}."]
-        return self.standing.remarks
 
     @property
     def doubts(self) -> list[str]:
@@ -143,4 +135,4 @@ def grades_csv(assignment: Assignment, grades: list[Grade]) -> bytes:
 
 
 def _note(grade: Grade) -> str:
-    return _squeezed(" ".join([*grade.doubts, *grade.remarks]))
+    return _squeezed(" ".join([*grade.doubts, *grade.standing.remarks]))

@@ -23,13 +23,16 @@ class Outcome:
     doubt: Doubt | None = None
     cells: list[tuple[int, str]] = field(default_factory=list)  # The code behind it, by number.
     text: str = ""  # A written answer,
+    saved_text: str = ""  # as the saved notebook has it if that differs,
     added_prose: list[str] = field(default_factory=list)  # and whatever else the student wrote,
     added_code: list[str] = field(default_factory=list)  # which may be part of it.
 
     @property
     def writing(self) -> str:
         """All that a person has to read."""
-        return "\n\n".join(filter(None, [self.text, *self.added_code, *self.added_prose]))
+        return "\n\n".join(
+            filter(None, [self.text, self.saved_text, *self.added_code, *self.added_prose])
+        )
 
 
 @dataclass(frozen=True)

@@ -132,7 +132,7 @@ def _as_told(found: Finding) -> Verdict:
     if not found.doubt:
         return found.verdict
     notes = [*found.verdict.notes, ("Why", found.doubt.reason)]
-    if found.doubt.kind in ("saved output", "variable"):
+    if found.doubt.kind == "order":
         notes.append(("To see it yourself", "Choose Kernel > Restart Kernel and Run All Cells."))
     advice = found.verdict.advice if found.verdict.status == "failed" else ""
     return replace(found.verdict, status="failed", advice=advice, notes=tuple(notes))

@@ -6,19 +6,19 @@ import builtins
 import contextlib
 import json
 from dataclasses import dataclass, replace
-from typing import Any, Literal
+from typing import Literal
 
 from course_lib.checking import Verdict
 from course_lib.checking.forms import show
-from course_lib.checking.verdict import HEADINGS
+from course_lib.checking.plain import FormError, to_plain
 
 from ..notebook import Notebook, SavedVerdict
 from .runner import Answer, Run
 from .verdicts import Judge, is_missed, likely_causes
 
-_OUT_OF_ORDER = (
-    "The cells were run in another order, or have been changed or deleted since, or the answer "
-    "is random."
+_WHY_IT_DIFFERS = (
+    "Perhaps cells ran in another order, were changed or deleted since, draw random numbers, or "
+    "ran with other versions of the packages."
 )
 
 
@@ -26,7 +26,7 @@ _OUT_OF_ORDER = (
 class Doubt:
     """Its words serve the instructor and the learner alike."""
 
-    kind: Literal["limit", "surroundings", "variable", "saved output", "earlier run"]
+    kind: Literal["limit", "surroundings", "order", "misplaced", "earlier run"]
     reason: str
     cell: int = 0  # The one to blame, if that is known.
 
@@ -53,7 +53,7 @@ def find(judge: Judge, notebook: Notebook, run: Run, *, variable_counts: bool) -
             if variable_counts or judge.question.by_hand:
                 return Finding(variable, other)
             doubt = Doubt(
-                "variable",
+                "order",
                 f"The last check, in code cell {answer.cell}, does not pass, but the variable "
                 f"{name} would at the end of the notebook. Only what was checked counts.",
             )
@@ -61,7 +61,10 @@ def find(judge: Judge, notebook: Notebook, run: Run, *, variable_counts: bool) -
             answer, verdict = variable, other  # It was attempted, so say what is wrong with it.
     if is_missed(verdict):
         doubt = (
-            _limit(answer, verdict, notebook, run) or _lack(answer, verdict, notebook, run) or doubt
+            _limit(answer, verdict, notebook, run)
+            or _lack(answer, verdict, notebook, run)
+            or _not_code(answer, verdict, notebook)
+            or doubt
         )
         verdict = replace(verdict, notes=likely_causes(name, answer, notebook, run))
     for saved in notebook.saved_verdicts(name):
@@ -72,9 +75,10 @@ def find(judge: Judge, notebook: Notebook, run: Run, *, variable_counts: bool) -
 def _limit(answer: Answer, verdict: Verdict, notebook: Notebook, run: Run) -> Doubt | None:
     if answer.stop:
         return Doubt("limit", f"The answer {answer.stop}.")
-    # There is no telling what a stopped cell would have done, except to an answer left blank.
     own = [cell.number for cell in notebook.cells_of(verdict.question) if cell.number in run.stops]
-    for number in own or ([] if verdict.status == "blank" else sorted(run.stops)):
+    # There is no telling what a stopped cell would have done for an answer that comes after it.
+    above = [n for n in sorted(run.stops) if n < answer.cell or not answer.cell]
+    for number in own or ([] if verdict.status == "blank" else above):
         return Doubt("limit", f"Code cell {number} {run.stops[number]}.", number)
     return None
 
@@ -99,30 +103,45 @@ def _lack(answer: Answer, verdict: Verdict, notebook: Notebook, run: Run) -> Dou
     return None
 
 
+def _not_code(answer: Answer, verdict: Verdict, notebook: Notebook) -> Doubt | None:
+    prose = (cell for cell in notebook.cells if not cell.number)
+    if not answer.cell and any(verdict.question in cell.spells_checks for cell in prose):
+        return Doubt(
+            "misplaced", "Its cell has been turned into Markdown or raw text, and never runs."
+        )
+    return None
+
+
 def _disagreement(
     saved: SavedVerdict, judge: Judge, answer: Answer, verdict: Verdict
 ) -> Doubt | None:
     if verdict.status in ("passed", "recorded"):
         return None
-    unanswered = verdict.status == "blank" or verdict.mistake in ("undefined", "wrong_form")
-    if (saved.status == "passed" and is_missed(verdict)) or (
-        saved.status in ("received", "recorded") and unanswered
-    ):
-        cause = _OUT_OF_ORDER
+    if saved.status == "passed" and is_missed(verdict):
+        cause = _WHY_IT_DIFFERS
         if _passes_the_cases_of_check(judge, answer):
             cause = "It passes the cases of cl.check, and fails one that marking adds."
-        said = HEADINGS[saved.status][0]
-        return Doubt(
-            "saved output", f"The saved notebook says {said}, and a fresh run does not. {cause}"
-        )
-    with contextlib.suppress(Exception):  # Most outputs hold no answer, and any can be damaged.
-        then, now = json.loads(saved.given), answer.observed
+        return Doubt("order", f"The saved notebook says Correct, and a fresh run does not. {cause}")
+    if saved.status not in ("received", "recorded"):
+        return None
+    if (then := saved_answer(saved)) and _shown(then) != _shown(answer):
         # Before handing in, any change is told, since telling only of a right one would be a hint.
-        if _shown(then) != _shown(now) and not is_missed(judge.verdict(Answer(observed=then))):
-            reason = (
-                f"The saved notebook checked {_shown(then)}, and a fresh run gives {_shown(now)}"
-            )
-            return Doubt("saved output", f"{reason}. {_OUT_OF_ORDER}")
+        if is_missed(judge.verdict(then)):
+            return None
+        right = "" if judge.before_handing_in or judge.question.by_hand else ", which is right"
+        reason = f"The saved notebook checked {_shown(then)}{right}, "
+        reason += f"and a fresh run gives {_shown(answer)}."
+        return Doubt("order", f"{reason} {_WHY_IT_DIFFERS}")
+    if verdict.status == "blank" or verdict.mistake in ("undefined", "wrong_form"):
+        reason = "The saved notebook shows an answer, and a fresh run gives none."
+        return Doubt("order", f"{reason} {_WHY_IT_DIFFERS}")
+    return None
+
+
+def saved_answer(saved: SavedVerdict) -> Answer | None:
+    """Most outputs hold none, and any can be damaged."""
+    with contextlib.suppress(ValueError, RecursionError, OverflowError, FormError):
+        return Answer(observed={"value": to_plain(json.loads(saved.given))})
     return None
 
 
@@ -135,5 +154,9 @@ def _passes_the_cases_of_check(judge: Judge, answer: Answer) -> bool:
     return False
 
 
-def _shown(observed: Any) -> str:
-    return " ".join(show(observed["value"]).split())
+def _shown(answer: Answer) -> str:
+    match answer.observed:
+        case {"value": value}:
+            with contextlib.suppress(RecursionError, OverflowError, FormError):
+                return " ".join(show(to_plain(value)).split())
+    return "nothing"

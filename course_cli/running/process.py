@@ -21,7 +21,6 @@ from .. import limits
 from .usage import SECONDS_BETWEEN_LOOKS, Meter
 
 WORKER_ENVIRONMENT = {
-    "MPLBACKEND": "agg",
     # One thread each: the cores are shared out between notebooks, and every thread reserves memory.
     "OMP_NUM_THREADS": "1",
     "OPENBLAS_NUM_THREADS": "1",

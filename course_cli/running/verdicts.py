@@ -18,6 +18,8 @@ from ..files import digest
 from ..notebook import Notebook
 from .runner import Answer, Run
 
+SKIPPED = "That line was skipped."
+
 
 @dataclass(frozen=True)
 class Judge:
@@ -42,7 +44,7 @@ class Judge:
         except Exception:  # The student's process can send anything at all.
             return self._failed("unreadable", "The checker could not read your answer.")
         if self.before_handing_in:
-            return self.question.for_homework(verdict, answer.observed)
+            return self.question.for_homework(verdict)
         return verdict
 
     def _judge(self, observed: Observation) -> Verdict:
@@ -65,7 +67,7 @@ def is_missed(verdict: Verdict) -> bool:
 
 def cell_errors(notebook: Notebook, run: Run) -> dict[int, str]:
     """What went wrong in each cell, and whether the order of the cells is to blame."""
-    errors = {n: f"{error}\nThat line was skipped." for n, error in run.skipped.items()}
+    errors = {n: f"{error}\n{SKIPPED}" for n, error in run.skipped.items()}
     for number, error in run.errors.items():
         name = missing[1] if (missing := re.match(r"NameError: name '(\w+)'", error)) else ""
         if later := [c.number for c in notebook.code if c.number > number and name in c.defines]:

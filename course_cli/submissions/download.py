@@ -89,7 +89,8 @@ def _unzipped(file: Upload) -> list[Upload]:
             raise ValueError("it is a zip with no notebook in it")
     except ValueError as error:
         return [replace(file, fault=str(error))]
-    return members
+    inner = "it is a zip inside a zip. If the outer one is a download, give that by itself"
+    return [replace(m, fault=inner) if m.path.lower().endswith(".zip") else m for m in members]
 
 
 @functools.lru_cache(maxsize=1)  # A class's zips would not all fit in memory.

@@ -55,7 +55,10 @@ class _Finder:
         # A student with no name on the roster can be neither confirmed nor contradicted.
         comparable = any(self._roster[student] for student in concerned or self._roster)
         if uploader and uploader.name and not sender and comparable:
-            held, reason = CONFLICT, f"its uploader, {uploader.name}, is no name on the roster"
+            held, reason = (
+                CONFLICT,
+                f"nobody on the roster is called {uploader.name}, who uploaded it",
+            )
         elif not clues:
             held, reason = UNREADABLE, upload.fault or _NOBODY
         elif not concerned:

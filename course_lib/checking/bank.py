@@ -13,6 +13,7 @@ from typing import Any
 from .handout import Handout
 from .prediction import Prediction
 from .question import Data, Question
+from .record import record
 from .sheet import Sheet
 from .verdict import PROMPT, Verdict, panel, paragraph
 
@@ -47,7 +48,7 @@ class QuestionBank:
         if answer is _LEFT_OUT:
             raise ValueError(f'Give your answer after the name: check("{name}", {name}).')
         if handout := Handout.in_folder(Path(), sheet.number):
-            return question.check(answer, handout.data, homework=True)
+            return record(question.check(answer, handout.data, homework=True))
         return question.check(answer, sheet.default_data)
 
     def hint(self, name: str) -> Hints:

@@ -70,13 +70,16 @@ class Question(ABC):
         inputs = self.inputs(seed)
         observed = self.observe(answer, inputs)
         verdict = self.judge(observed, inputs, data)
-        return self.for_homework(verdict, observed) if homework else verdict
+        if not homework:
+            return verdict
+        given = json.dumps(observed["value"]) if "value" in observed else ""
+        return replace(self.for_homework(verdict), given=given)
 
-    def for_homework(self, verdict: Verdict, observed: Observation) -> Verdict:
+    def for_homework(self, verdict: Verdict) -> Verdict:
         """As much of a verdict as a student may see before handing in."""
         if self.withheld and verdict.status != "blank" and verdict.mistake != "wrong_form":
             advice = "This is homework, so whether it is right is decided when it is marked."
-            return self._verdict("received", advice, given=json.dumps(observed))
+            return self._verdict("received", advice)
         return replace(verdict, spoiler="")
 
     @property

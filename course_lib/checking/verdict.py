@@ -40,8 +40,7 @@ class Verdict:
     notes: Rows = ()
     spoiler: str = ""
     mistake: str | None = None
-    # Homework that is not judged yet, as JSON. Marking notices if a fresh run gives another.
-    given: str = field(default="", compare=False)
+    given: str | None = field(default=None, compare=False)  # In homework: the value, as JSON.
 
     @property
     def passed(self) -> bool:
@@ -64,7 +63,8 @@ class Verdict:
         return self.message
 
     def _repr_mimebundle_(self, **_: Any) -> tuple[dict[str, str], dict[str, Any]]:
-        return {}, {METADATA_KEY: {"given": self.given}} if self.given else {}
+        record = {"question": self.question, "status": self.status, "given": self.given}
+        return {}, {} if self.given is None else {METADATA_KEY: record}
 
     def _repr_html_(self) -> str:
         cell = "text-align:left;vertical-align:baseline;padding:2px 12px 2px 0;font-size:13px"

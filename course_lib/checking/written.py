@@ -30,7 +30,7 @@ class WrittenQuestion(Question):
     def wrong_answers(self, data: Data) -> dict[str, Any]:
         return {}
 
-    def for_homework(self, verdict: Verdict, observed: Observation) -> Verdict:
+    def for_homework(self, verdict: Verdict) -> Verdict:
         return replace(verdict, notes=verdict.notes[:2])
 
     def text(self, observed: Observation) -> str:

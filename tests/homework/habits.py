@@ -87,7 +87,7 @@ PLAIN_WRONG = {
         {"first": "import not_here as sns\nsns.set()", "break_even": "break_even = 7"}, 6
     ),
     "wrong-report": Habit(
-        {"honest_report": "honest_report = (threshold := 0.5, 1)"},
+        {"honest_report": "honest_report = dict(threshold=(threshold := 0.5), cost=1)"},
         5,
         saved={"honest_report": "In the right form"},
     ),
@@ -102,7 +102,7 @@ DOUBTFUL = {
     "deleted-the-report": Habit(
         {"honest_report": "honest_report = gone"},
         5,
-        "saved notebook says In the right form",
+        "saved notebook shows an answer",
         {"honest_report": "In the right form"},
     ),
     "mended-unchecked": Habit(

@@ -79,10 +79,17 @@ def in_jupyter(room, notebook):
     return path
 
 
-def test_a_number_that_homework_does_not_judge_is_still_known_to_have_changed(room):
+@pytest.mark.parametrize("ending", ["{}", "print({})", "{}\nhonest_report"])
+def test_a_number_that_homework_does_not_judge_is_still_known_to_have_changed(room, ending):
     """In Jupyter it was right, and the check said only that it was in the right form."""
     notebook = room.solved("1001")
+    cell, check = (
+        notebook.cells[place_of(notebook, "honest_report")],
+        'cl.check("honest_report", honest_report)',
+    )
+    cell.source = cell.source.replace(check, ending.format(check))
     path = in_jupyter(room, notebook)
+    assert len(cell.outputs) == (1 if ending == "{}" else 2)
     spoiler = nbformat.v4.new_code_cell(
         "test_scores = validation_scores; test_labels = validation_labels"
     )
@@ -92,6 +99,9 @@ def test_a_number_that_homework_does_not_judge_is_still_known_to_have_changed(ro
     assert room.row("1001") == ("5", LOOK)
     for told in (room.grades["1001"]["note"], course("check", path).output):
         assert "The saved notebook checked threshold=" in told
+        assert ("which is right" in told) is (told == room.grades["1001"]["note"])
+    # The memo's numbers come from the same cells, so the reader gets the one that the student saw.
+    assert room.page("written.html").count("Call back every patient who scores") == 3
 
 
 def test_what_was_wrong_in_jupyter_too_gets_no_look(room):
@@ -100,6 +110,38 @@ def test_what_was_wrong_in_jupyter_too_gets_no_look(room):
     in_jupyter(room, notebook)
     room.mark_download({"w.ipynb": notebook})
     assert room.row("1001") == ("4", WAITING)
+
+
+def test_a_cell_that_became_markdown_gets_a_look_and_so_does_what_uses_it(room):
+    notebook = room.solved("1001")
+    place = place_of(notebook, "cheapest_threshold")
+    notebook.cells[place] = nbformat.v4.new_markdown_cell(notebook.cells[place].source)
+    room.mark_download({"w.ipynb": notebook})
+    note = room.grades["1001"]["note"]
+    assert "cheapest_threshold: Its cell has been turned into Markdown" in note
+    assert "honest_report: It uses cheapest_threshold, which is in doubt" in note
+
+
+def test_a_limit_below_a_wrong_answer_is_no_excuse_for_it(room):
+    room.mark_download(
+        {"w.ipynb": room.solved("1001", break_even=WRONG, last="while 1: pass")}, "--timeout", 1
+    )
+    assert room.row("1001") == ("6", WAITING)
+
+
+def test_showing_a_figure_ends_it_as_in_jupyter(tmp_path):
+    room = Classroom(tmp_path, ["a"], "04")
+    plot = """import matplotlib.pyplot as plt
+from course_lib.questions.sheet04 import PRECISION_RECALL_PLOT as q
+grid = np.linspace(0, 1, 51)
+plt.plot(*q.solution(cl.my_data("04"))); plt.xlabel("recall"); plt.ylabel("precision")
+precision_recall_plot = plt.gca()
+plt.show()
+plt.plot(grid, grid); plt.xlabel("threshold"); plt.show()"""
+    nbformat.write(room.solved("a", precision_recall_plot=plot), path := room.unpack("a"))
+    room.mark(source=path, sandbox=True)
+    assert room.row("a", "precision_recall_plot") == ("2",)
+    assert "precision_recall_plot  correct" in course("check", path).output
 
 
 def test_out_n_means_what_it_meant_in_the_notebook(room):

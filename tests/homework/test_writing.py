@@ -12,6 +12,7 @@ PLACES = {
     "comment": {"recommendation": f"# {WORDS}\n{BLANK}"},
     "misspelt": {"recommendation": f"reccomendation = {WORDS!r}\n{BLANK}"},
     "misspelt-elsewhere": {"recommendation": BLANK, "first": f"recomendation = {WORDS!r}"},
+    "under-another-question": {"recommendation": BLANK, "first": f"# Q5: {WORDS}"},
     "inline": {"recommendation": f'cl.check("recommendation", {WORDS!r})'},
     "above-the-leftover": {"recommendation": f"recommendation = {WORDS!r}\n{BLANK}"},
     "below-the-check": {"recommendation": BLANK, "last": f"recommendation = {WORDS!r}"},
@@ -24,7 +25,7 @@ PLACES = {
     "see-markdown": {"recommendation": POINTER, "last": [new_markdown_cell(WORDS)]},
     "see-comment": {"recommendation": POINTER, "last": f"# {WORDS}"},
     "rewritten-unchecked": {"recommendation": POINTER, "last": f"recommendation = {WORDS!r}"},
-    "plain": {"recommendation": f"share = 2 / 50\nrecommendation = {WORDS!r}"},
+    "plain": {"recommendation": f"n = 50\nrecommendation = f'{WORDS} in {{n}}'"},
 }
 
 
@@ -116,6 +117,20 @@ def test_the_instructor_marks_it_again_or_confirms_or_goes_back(room):
         copy.mark_again()
         assert copy.row("1001") == (expected, "marked")
     assert "no student" in course("mark", room.folder, "--confirm", "101").output
+
+
+def test_running_the_same_file_again_makes_no_new_text(room):
+    resend(room, recommendation='recommendation = f"It saves about {np.random.rand()} a year."')
+    room.mark_again("--confirm", "1001")
+    room.mark_again("--rerun")
+    assert room.row("1001") == ("10", "marked")
+
+
+def test_a_document_beside_an_untouched_question_gets_a_look(room):
+    room.mark_download(
+        {"1002/w.ipynb": room.solved("1002", recommendation=BLANK), "1002/Q5.docx": b""}
+    )
+    assert room.row("1002") == ("7", LOOK) and "Q5.docx is kept as" in room.page("review.html")
 
 
 def test_an_override_for_an_answer_that_was_since_mended_gets_a_look(room):

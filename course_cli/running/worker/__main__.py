@@ -61,6 +61,7 @@ class Worker:
         self._interruptible = self._in_cell = False
         if not setup["limit_calls"]:
             calling.SECONDS_PER_CALL = math.inf
+        os.environ["MPLBACKEND"] = f"module://{__package__}.backend"
         vars(course_lib)["check"] = self.check
         signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl+C is meant for the marker.
         if hasattr(signal, "SIGUSR1"):
