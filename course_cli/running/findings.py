@@ -85,9 +85,11 @@ def _limit(answer: Answer, verdict: Verdict, notebook: Notebook, run: Run) -> Do
 
 def _lack(answer: Answer, verdict: Verdict, notebook: Notebook, run: Run) -> Doubt | None:
     lacks = [answer.lack] if answer.lack else []
-    if verdict.status == "blank" or answer.observed is None:
-        own = (cell.number for cell in notebook.cells_of(verdict.question))
-        lacks += [(number, run.skipped[number]) for number in own if number in run.skipped]
+    unanswered = verdict.status == "blank" or answer.observed is None
+    for number in (cell.number for cell in notebook.cells_of(verdict.question)):
+        # The skipped line may have been the check itself.
+        if number in run.skipped and (unanswered or 0 < answer.cell < number):
+            lacks.append((number, run.skipped[number]))
     saved_errors = {cell.number: cell.saved_error for cell in notebook.code}
     for number, error in lacks:
         if saved_errors.get(number) != error.partition(":")[0]:  # Else it failed at home too.

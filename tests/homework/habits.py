@@ -128,6 +128,11 @@ DOUBTFUL = {
         6,
         "code cell 1 that cannot run here: FileNotFoundError",
     ),
+    "last-check-needs-a-file": Habit(
+        {"break_even": WRONG, "last": "cl.check('break_even', int(open('n.txt').read()))"},
+        6,
+        "FileNotFoundError",
+    ),
     "function-needs-a-file": Habit(
         {"last": f"{cost('open(str(ILL))')}\ncl.check('total_cost', total_cost)"},
         6,

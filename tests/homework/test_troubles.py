@@ -44,6 +44,7 @@ TROUBLES = {
     "loop-in-cell": ({"break_even": "while True: pass"}, BREAK_EVEN_LOST, "still running"),
     "loop-after-answer": ({"break_even": "break_even = 15\nwhile 1: pass"}, ALL_RIGHT, "stopped"),
     "loop-in-answer": (spoilt_search("while True: pass"), SEARCH_LOST, "still running"),
+    "checks-for-ever": ({"last": "while True: cl.check('total_cost', abs)"}, (0, 3, 2, 1), ""),
     "loop-in-c": (spoilt_search("return sum(range(10**14))"), SEARCH_LOST, "still running"),
     "deaf-sleep": (
         {"break_even": "import time\nwhile True:\n  try: time.sleep(9)\n  except: pass"},
@@ -115,6 +116,7 @@ DOUBTFUL = {
     "loop-in-cell",
     "loop-in-answer",
     "loop-in-c",
+    "checks-for-ever",
     "deaf-sleep",
     "input",
     "crash-in-cell",
