@@ -30,12 +30,17 @@ class Entry:
         return {**self.points, **({FILE_COLUMN: self.file} if self.file else {})}
 
 
-def read_marks(assignment: Assignment) -> dict[str, Entry]:
+def read_marks(assignment: Assignment, *, had_entries: bool) -> dict[str, Entry]:
     """By student. If the file is not there, a blank one is made."""
     path = assignment.folder / FILE_NAME
     questions = [task.name for task in assignment.tasks]
-    # An empty file holds nobody's marks: a full disk can leave one.
-    if not path.exists() or not path.stat().st_size:
+    emptied = path.exists() and not path.stat().st_size  # As a full disk can leave it.
+    if emptied and had_entries:
+        raise ValueError(
+            f"{path} is empty, though it had marks at the last run. Restore it, or delete it to "
+            "start again. private/readings.json lists those marks under `entered`."
+        )
+    if emptied or not path.exists():
         _write_blank(path, assignment, [*questions, "comment", FILE_COLUMN])
     # Each question's column is required, so that marks under a misspelt heading are not lost.
     table = read_table(path, required=["student_id", *questions], optional=["comment", FILE_COLUMN])
@@ -71,7 +76,7 @@ def _find_student(written: str, assignment: Assignment, where: str) -> str:
 
 def _points(text: str, task: Task, where: str) -> float:
     number = text.replace(",", ".")
-    if re.fullmatch(r"\d+(\.\d*)?|\.\d+", number) and float(number) <= task.points:
+    if re.fullmatch(r"(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?", number) and float(number) <= task.points:
         return float(number)
     raise ValueError(
         f"{where}: {task.name} is {text[:40]!r}. Give a number from 0 to {task.points}, "

@@ -25,13 +25,14 @@ class Job(NamedTuple):
 class Markbook:
     def __init__(self, assignment: Assignment) -> None:
         self.assignment = assignment
-        self.entries = read_marks(assignment)
+        self.readings = Readings(assignment)
+        has_readings = self.readings.load()
+        self.entries = read_marks(assignment, had_entries=any(self.readings.entered.values()))
         self._results = {student: Results(assignment, student) for student in assignment.roster}
         self._saving = threading.Lock()
         old = (results.from_format_1 for results in self._results.values())
         self.history = History(assignment, filter(None, old))
-        self.readings = Readings(assignment)
-        if not self.readings.load():
+        if not has_readings:
             # Format 1 kept no record of what its pages showed, but its results tell.
             had_pages = (assignment.folder / "grades.csv").exists()
             self.readings.shown = {

@@ -162,10 +162,15 @@ def test_a_disk_that_fills_at_any_write_names_the_path_and_blocks_nothing(room, 
         assert copy.row("quick") == ("7", WAITING)
 
 
-def test_an_empty_marks_csv_is_made_again(room):
+def test_an_empty_marks_csv_is_made_again_unless_it_had_marks(room):
     (room.folder / "marks.csv").touch()
     room.mark()
     assert (room.folder / "marks.csv").read_text().startswith("student_id,")
+    room.enter({"student_id": "slow", "recommendation": "5E-01"})
+    room.mark()
+    assert room.row("slow", "total") == ("0.5",)
+    (room.folder / "marks.csv").write_bytes(b"")
+    assert "is empty, though it had marks" in course("mark", room.folder).output
 
 
 def test_a_console_that_lacks_a_letter_still_gets_the_report(room):
