@@ -108,11 +108,16 @@ class History:
         for name, file in sorted(bundle.beside.items()):
             with contextlib.suppress(ValueError):  # If the notebook needs it, that gets a look.
                 beside[name] = self._keep(file)
+        kept = self._keep(upload, ".ipynb")
+        # The very same files keep their digest, even if another release read them differently.
+        earlier = self._versions[upload.path].values()
+        same = (s.work for s in earlier if (s.notebook, s.beside) == (kept, beside))
+        work = digest(upload.notebook.content_digest, beside, beside and bundle.folder)
         return replace(
             unread,
-            work=digest(upload.notebook.content_digest, beside, beside and bundle.folder),
+            work=next(same, work),
             code=upload.notebook.code_digest,
-            notebook=self._keep(upload, ".ipynb"),
+            notebook=kept,
             folder=bundle.folder,
             beside=beside,
         )

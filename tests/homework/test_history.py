@@ -9,6 +9,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from course_cli.grading.assessing import Assessor
+from course_cli.notebook import Notebook
 from tests.homework.classroom import LOOK, WAITING, Classroom, course, zipped
 from tests.homework.habits import DOUBTFUL, PLAIN_WRONG, RIGHT, WRONG, Habit
 
@@ -61,6 +62,13 @@ def test_a_file_seen_before_never_displaces_a_later_one(room):
     said = give(room, ("w.ipynb", 5), ("w.ipynb", 7), ("w.ipynb", 5), ("copy.ipynb", 5))
     assert "0 run now" in said
     assert room.row("1001", "total", "status", "file") == ("7", WAITING, "w.ipynb #2")
+
+
+def test_a_file_is_still_known_after_an_upgrade_that_reads_it_differently(room, monkeypatch):
+    give(room, ("w.ipynb", 7))
+    monkeypatch.setattr(Notebook, "content_digest", "another")
+    assert "0 run now" in room.mark(source=room.root / "download.zip")
+    assert room.row("1001", "file") == ("w.ipynb",)
 
 
 def test_going_back_to_earlier_work_is_a_new_submission_if_the_names_say_so(room):
