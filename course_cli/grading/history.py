@@ -7,6 +7,7 @@ import hashlib
 from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import asdict, dataclass, field, replace
+from pathlib import Path
 from typing import Any
 
 from ..assigning.assignment import Assignment
@@ -37,12 +38,10 @@ class Submission:
 
 class History:
     def __init__(self, assignment: Assignment, from_format_1: Iterable[Submission]) -> None:
-        self._records, self.files = assignment.private / "history", assignment.private / "files"
+        self._records, self._files = assignment.private / "history", assignment.private / "files"
         self._versions: dict[str, dict[str, Submission]] = defaultdict(dict)  # By path and work.
         self._from_format_1 = list(from_format_1)
-        records = sorted(self._records.glob("[0-9]*.json"))
-        self._downloads = len(records)  # Those that brought something new.
-        for record in records:
+        for record in self._stored_records():
             for submission in load_json(record, _submissions):
                 self._take(submission)
 
@@ -53,7 +52,7 @@ class History:
 
     def add(self, bundles: list[Bundle]) -> list[Submission]:
         """Keep what is new in a download, and give all that it holds."""
-        given, new, number = [], [], self._downloads + 1
+        given, new, number = [], [], len(self._stored_records()) + 1
         for bundle in bundles:
             submission = self._store(bundle, number)
             known = self._versions[submission.path].get(submission.work)
@@ -65,7 +64,6 @@ class History:
                 new.append(self._take(submission))
             given.append(submission)
         if new:
-            self._downloads = number
             record = [asdict(submission) for submission in new]
             save_json(self._records / f"{number:05}-{digest(record)[:8]}.json", files=record)
         return given
@@ -89,9 +87,13 @@ class History:
 
     def read(self, submission: Submission) -> tuple[Notebook, dict[str, bytes]]:
         beside = {
-            name: (self.files / kept).read_bytes() for name, kept in submission.beside.items()
+            name: (self._files / kept).read_bytes() for name, kept in submission.beside.items()
         }
-        return Notebook.parse((self.files / submission.notebook).read_bytes()), beside
+        return Notebook.parse((self._files / submission.notebook).read_bytes()), beside
+
+    def _stored_records(self) -> list[Path]:
+        """One for each download that brought something new, oldest first."""
+        return sorted(self._records.glob("[0-9]*.json"))
 
     def _take(self, submission: Submission) -> Submission:
         self._versions[submission.path][submission.work] = submission
@@ -124,7 +126,7 @@ class History:
 
     def _keep(self, upload: Upload, ending: str = "") -> str:
         content = upload.read()
-        path = self.files / (hashlib.sha256(content).hexdigest()[:32] + ending)
+        path = self._files / (hashlib.sha256(content).hexdigest()[:32] + ending)
         if not path.exists():
             write_whole(path, content)
         return path.name

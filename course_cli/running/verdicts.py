@@ -40,22 +40,24 @@ class Judge:
             advice = f"No check of it ran, and at the end there is nothing called {name}."
             return self._failed("undefined", advice)
         try:
-            verdict = self._judge(_bounded(answer.observed))
+            verdict = self._remembered(_bounded(answer.observed))
         except Exception:  # The student's process can send anything at all.
             return self._failed("unreadable", "The checker could not read your answer.")
         if self.before_handing_in:
             return self.question.for_homework(verdict)
         return verdict
 
+    def _remembered(self, observed: Observation) -> Verdict:
+        if not self.inputs:  # Then the student's own data decides, and no verdict can be shared.
+            return self._judge(observed)
+        if (key := digest(self.question.name, len(self.inputs), observed)) not in self.known:
+            self.known[key] = self._judge(observed)
+        return self.known[key]
+
     def _judge(self, observed: Observation) -> Verdict:
-        if (key := digest(self.question.name, len(self.inputs), observed)) in self.known:
-            return self.known[key]
         with np.errstate(all="ignore"):
             verdict = self.question.judge(observed, self.inputs, self.data)
-        verdict = replace(verdict, rows=_as_text(verdict.rows), notes=_as_text(verdict.notes))
-        if self.inputs:  # Then the cases decide, and not the student's own data.
-            self.known[key] = verdict
-        return verdict
+        return replace(verdict, rows=_as_text(verdict.rows), notes=_as_text(verdict.notes))
 
     def _failed(self, mistake: str, advice: str) -> Verdict:
         return Verdict(question=self.question.name, status="failed", advice=advice, mistake=mistake)
@@ -65,7 +67,7 @@ def is_missed(verdict: Verdict) -> bool:
     return verdict.status in ("failed", "blank")
 
 
-def cell_errors(notebook: Notebook, run: Run) -> dict[int, str]:
+def _cell_errors(notebook: Notebook, run: Run) -> dict[int, str]:
     """What went wrong in each cell, and whether the order of the cells is to blame."""
     errors = {n: f"{error}\n{SKIPPED}" for n, error in run.skipped.items()}
     for number, error in run.errors.items():
@@ -79,7 +81,7 @@ def cell_errors(notebook: Notebook, run: Run) -> dict[int, str]:
 
 
 def likely_causes(name: str, answer: Answer, notebook: Notebook, run: Run) -> Rows:
-    errors, cells = cell_errors(notebook, run), notebook.cells_of(name)
+    errors, cells = _cell_errors(notebook, run), notebook.cells_of(name)
     causes = [(_heading(c.number), errors[c.number]) for c in cells if c.number in errors]
     if answer.cell and len(cells) > 1:
         causes.append(("What counts", f"The last check of {name}, in code cell {answer.cell}."))
@@ -95,7 +97,7 @@ def other_cell_errors(
     """Those that no verdict has already shown."""
     shown = {title for verdict in verdicts for title, _ in verdict.notes}
     return [
-        (n, error) for n, error in cell_errors(notebook, run).items() if _heading(n) not in shown
+        (n, error) for n, error in _cell_errors(notebook, run).items() if _heading(n) not in shown
     ]
 
 
