@@ -30,6 +30,7 @@ from courseware.checker import FunctionQuestion, Verdict
 
 ROOT = Path(__file__).parents[1]
 BANKS = ROOT / "tests" / "checking" / "banks"
+NEW_CELL = "# %%\n"  # This line in an answer's code starts a new cell.
 
 
 @dataclass(frozen=True)
@@ -49,11 +50,14 @@ class Answer:
         return f"{'functions' if is_function else 'numbers'}, {causes}"
 
     def verdict(self) -> tuple[Verdict, float]:
-        """With the seconds that the check took."""
-        names = {**_before_answering(BANK.sheet_of[self.question].stem), "_now": time.perf_counter}
+        """Return the verdict, and the processor seconds that the check took."""
+        names = {**_before_answering(BANK.sheet_of[self.question].stem), "_now": time.process_time}
         check = f'_verdict = cl.check("{self.question}", {self.question})'
-        _run_cell(f"{self.code}\n_start = _now()\n{check}", names)
-        return names["_verdict"], time.perf_counter() - names["_start"]
+        names["_ih"] = []  # IPython's history of the cells that have run.
+        for cell in f"{self.code}\n_start = _now()\n{check}".split(NEW_CELL):
+            names["_ih"].append(cell)
+            _run_cell(cell, names)
+        return names["_verdict"], time.process_time() - names["_start"]
 
 
 @functools.cache
