@@ -44,8 +44,7 @@ def score_the_vendor(labels: np.ndarray, predictions: np.ndarray) -> Data:
 
     Give the accuracy of the vendor's model, the accuracy of always-healthy on the same patients,
     and the number of ill patients that the vendor's model found. You can write code in place of
-    each `...`. If you type a share instead, keep at least three significant digits, as in
-    0.123 or 0.0456.
+    each `...`.
     """
     return {
         "vendor": accuracy(labels, predictions),

@@ -29,6 +29,7 @@ def _printed(matrix: list[list[int]]) -> str:
         "fenced_matrix": lambda matrix: f"```\n{_printed(matrix)}\n```",
     },
     returns=COUNTS,
+    rounding="exact",
     hints=[
         "Copy the matrix onto paper. Before you name any count, write in words what each row and "
         "each column means.",

@@ -34,6 +34,7 @@ def _from_their_boxes(answers: Data, patients: int, called_back: int, right: Dat
     returns=COUNTS,
     follows=_from_their_boxes,
     prints_its_data=True,
+    rounding="exact",
     hints=[
         "Draw an empty confusion matrix. The report gives one count, the total of one row, and the "
         "total of one column.",

@@ -40,11 +40,11 @@ def chance_of_disease(sensitivity: float, specificity: float, prevalence: float)
 
     {facts}
 
-    What is the chance that the patient is ill? If you round, keep at least two significant digits.}
+    What is the chance that the patient is ill?}
 
     {paper:A test has sensitivity {sensitivity} and specificity {specificity}. Among the people who
     take it, the prevalence is {prevalence}. A patient has tested positive. What is the chance that
-    they are ill? Give a share from 0 to 1, to at least two significant digits.}
+    they are ill? Give a share from 0 to 1.}
     """
     found = prevalence * sensitivity
     false_alarms = (1 - prevalence) * (1 - specificity)

@@ -44,7 +44,6 @@ def flattering_measure(my_seed: int) -> Data:
        calling `.split()` with no arguments.
     2. Fit a logistic regression on the training set, with `cl.fit_logistic(features, labels)`.
     3. Calculate the model's accuracy, precision and recall on the validation set, at threshold 0.5.
-       If you round, keep at least two significant digits.
     4. Name the *flattering* metric, which makes the model look good only because so few patients
        are ill: `"accuracy"`, `"precision"` or `"recall"`.
 

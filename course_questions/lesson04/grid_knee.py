@@ -31,6 +31,7 @@ def _is_a_knee(threshold: float, grid: np.ndarray, curve: cl.Sweep, distances: n
     minutes=5,
     values={**CURVE_VALUES, "distances": _distances},
     accepts=_is_a_knee,
+    rounding="exact",
     hints=[
         "How far is each of your 51 points from the corner (1, 1)?",
         "With arrays, np.sqrt((1 - recalls) ** 2 + (1 - precisions) ** 2) gives every distance.",

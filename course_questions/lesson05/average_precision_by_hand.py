@@ -40,8 +40,7 @@ def _in_words(ranking: Sequence[int]) -> str:
 )
 def average_precision_by_hand(precisions: np.ndarray, is_ill: np.ndarray) -> float:
     """From the highest score down, with no ties, {sheet:six}{assigned:{patients}} patients are:
-    {in_words}. What is the average precision? Give the arithmetic{sheet: as Python}, or a number
-    with at least two significant digits.
+    {in_words}. What is the average precision? Give the arithmetic{sheet: as Python}, or a number.
     """
     return precisions[is_ill].mean()
 

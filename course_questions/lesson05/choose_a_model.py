@@ -55,7 +55,7 @@ def choose_a_model(labels: np.ndarray, scores_a: np.ndarray, scores_b: np.ndarra
     Your laboratory can accept a false-positive rate of at most 2 %. Within that limit, you want to
     find as many cases as possible. Say which model has the higher AUC (`"A"` or `"B"`), and which
     model you would choose. Then give the highest recall that your chosen model reaches within the
-    limit, on these patients. If you round, keep at least two significant digits.
+    limit, on these patients.
     """
     curves = {"A": cl.sweep(labels, scores_a), "B": cl.sweep(labels, scores_b)}
     recalls = {name: c.recall[c.false_positive_rate <= 0.02].max() for name, c in curves.items()}

@@ -100,8 +100,7 @@ def read_roc_curves(rates: Data, healthy: int, found: int) -> Data:
 
     A clinic will screen {people:,} people, of whom {ill} are ill. It will choose the threshold that
     gives a recall of {target}. Which model (`"A"` or `"B"`) then raises fewer false alarms? Give
-    that model, its number of false alarms, and its precision. If you round the precision, keep at
-    least two significant digits.
+    that model, its number of false alarms, and its precision.
     """
     model = min(rates, key=rates.__getitem__)
     return {"model": model, **_flags(rates[model] * healthy, found)}

@@ -41,6 +41,7 @@ def _at_their_threshold(answers: Data, right: Data, **data: np.ndarray) -> Data:
     returns=Record(SYNONYMS, threshold=Number(), cost=Number()),
     accepts=_accepts_tuned("validation", "test"),
     follows=_at_their_threshold,
+    rounding="exact",
     hints=[
         "There are two steps, and each uses a different set of patients. Which set should you use "
         "to choose the threshold?",
@@ -67,8 +68,8 @@ def honest_report(
     """{clinic}
 
     A miss costs 100 and a false alarm 3. Use `cheapest_threshold` to choose a threshold, and give
-    the total cost that you would honestly report for it. Do not round the threshold, since that can
-    change who is flagged. The library's `cl.cheapest_threshold` is accepted too.
+    the total cost that you would honestly report for it. The library's `cl.cheapest_threshold` is
+    accepted too. Even a small change to the threshold can change who is flagged.
     """
     threshold = cheapest_threshold(validation_labels, validation_scores, fn_cost=100, fp_cost=3)
     return {

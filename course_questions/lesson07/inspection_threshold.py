@@ -29,7 +29,7 @@ def inspection_threshold(fn_cost: float, fp_cost: float) -> float:
     """A model gives calibrated probabilities that a water pump is failing. A failing pump that is
     left alone costs {fn_cost}. A needless inspection costs {fp_cost}. From what probability should
     an engineer be sent?
-    {sheet:Work it out by hand.}{assigned:Give a fraction, or at least two significant digits.}
+    {sheet:Work it out by hand.}{assigned:Give a fraction or a decimal.}
     """
     return fp_cost / (fp_cost + fn_cost)
 

@@ -28,8 +28,7 @@ def _draw(rng: RandomState) -> Data:
 def overstated_risk(ill: int, reported: float) -> Data:
     """Of 100 similar patients, {ill} are ill. An honest doctor gives each of them a probability of
     {truth}. Another doctor wants to be safe, and gives each of them {reported}. Calculate the two
-    Brier scores, `honest` and `overstated`, to at least two significant digits. For example, 0.012
-    has two, because the zeros at the start do not count.
+    Brier scores, `honest` and `overstated`.
     """
     share = ill / 100
     return {

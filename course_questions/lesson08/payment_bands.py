@@ -53,7 +53,7 @@ def payment_bands(
     {cost_table}
 
     From what probability should the bank challenge, and from what probability should it block?
-    {sheet:Work them out by hand. }Give each as a fraction, or to at least two significant digits.
+    {sheet:Work them out by hand. }Give each as a fraction or a decimal.
     """
     return {
         "challenge_from": challenge_wastes / (challenge_wastes + challenge_saves),

@@ -63,8 +63,7 @@ def waiting_list(probabilities: np.ndarray, miss_costs: np.ndarray, slots: int) 
     | Appointment | 0 | 3 |
 
     There is no monitoring here. A slot is one appointment, and you have `slots` of them. Choose the
-    patients who get them, so that the expected total cost is lowest. Then give these two numbers,
-    to at least three significant digits:
+    patients who get them, so that the expected total cost is lowest. Then give these two numbers:
 
     - `saving`: the expected cost of discharging everyone, minus the expected cost of your plan;
     - `next_slot`: how much the saving would grow with one more slot.

@@ -38,6 +38,7 @@ def _is_right_size(given: float, expected: float, prevalence: float) -> bool:
     draw=_draw,
     values={"percent_ill": lambda prevalence: 100 * prevalence},
     accepts=_is_right_size,
+    rounding="whole",
     hints=[
         "Recall is measured on the ill patients alone. First calculate how many of them you need.",
         "The lesson's formula gives the number of positives. They are {percent_ill:g} % of all the "
@@ -50,8 +51,7 @@ def patients_to_recruit(recall: float, margin: float, prevalence: float) -> floa
     """A new test should have a recall near {recall}, and you must measure it with a margin of about
     {margin} on each side{assigned:, for a 95 % interval}. Of the patients who come to the clinic,
     {percent_ill:g} % are ill. About how many patients does the study need, ill and healthy
-    together? Use the approximate formula from lesson 09{assigned:, and give the nearest whole
-    number}.
+    together? Use the approximate formula from lesson 09.
     """
     positives = 4 * recall * (1 - recall) / margin**2
     return positives / prevalence

@@ -33,7 +33,7 @@ def _draw(rng: RandomState) -> Data:
 )
 def recall_standard_error(ill: int, found: int) -> float:
     """A test set has {patients:,} patients, of whom {ill} are ill. A model finds {found} of the ill
-    patients. What is the standard error of its recall? Give at least two significant digits.
+    patients. What is the standard error of its recall?
     """
     recall = found / ill
     return np.sqrt(recall * (1 - recall) / ill)

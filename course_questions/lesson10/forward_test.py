@@ -58,6 +58,7 @@ def _with_their_column(
     },
     returns=Record(SYNONYMS, missed=Number(), false_alarms=Number(), saving=Number()),
     follows=_with_their_column,
+    rounding="exact",
     hints=[
         "is_test is True for months 7 to 12. Use the column that you found to be usable.",
         "Choose with cl.cheapest_threshold on the early rows, and count with cl.confusion_at on "

@@ -70,8 +70,7 @@ def lowest_prevalence(table: Confusion | Rates, fn_cost: float, fp_cost: float) 
 
     The company is buying better pumps, so failures will become rarer. Suppose that the rule keeps
     its threshold, and the recall and false-positive rate that it had in the test months, 7 to 12.
-    Below what prevalence would it cost more than inspecting nothing? Give a share from 0 to 1, to
-    three significant digits or more.
+    Below what prevalence would it cost more than inspecting nothing? Give a share from 0 to 1.
 
     Start by imagining 1,000 pumps with prevalence `p`. How much do the failures that the rule finds
     save, and how much do its false alarms cost?

@@ -37,8 +37,7 @@ def sampled_export(tp: int, fn: int, fp: int, one_in: int) -> Data:
     misses {fn}, and raises {fp} false alarms.
 
     Use sample weights to estimate the rule's false alarms, precision and recall on all of that
-    company's pumps. Give the two metrics as numbers from 0 to 1, with at least two significant
-    digits.
+    company's pumps. Give the two metrics as numbers from 0 to 1.
     """
     false_alarms = fp * one_in
     return {

@@ -54,7 +54,7 @@ def drill(rng: RandomState, s: Scenario) -> Problem:
         statement=[
             f"The threshold is put at the {kth_lowest(k)} score of {ill} {s.positives} that the "
             "model was not trained on. No scores are tied.",
-            "What true recall does that give, on average? Give three significant digits.",
+            "What true recall does that give, on average?",
         ],
         boxes=["True recall"],
         steps=[

@@ -53,6 +53,7 @@ def _from_their_choice(
     },
     returns=Record(SYNONYMS, k=Number(), threshold=Number(), false_alarms=Number()),
     follows=_from_their_choice,
+    rounding="exact",
     hints=[
         "Which set should you use to choose a threshold? Which of its patients count in n?",
         "Sort the scores of the ill validation patients. Find the largest k whose "
@@ -75,8 +76,8 @@ def clinic_promise(
 
     The clinic wants to promise a recall of 0.9 with confidence 0.95. It keeps its test set for
     measuring the finished rule. Give the largest `k` that supports the promise, the `threshold` at
-    that k, and its `false_alarms` on the test set. Do not round the threshold. Calculate it
-    yourself first, and then confirm it with `cl.guaranteed_threshold`.
+    that k, and its `false_alarms` on the test set. Calculate the threshold yourself first, and
+    then confirm it with `cl.guaranteed_threshold`.
     """
     ill = np.sort(validation_scores[validation_labels == 1])
     k = max(k for k in range(1, 30) if chance_of_falling_short(len(ill), k, 0.9) <= 0.05)

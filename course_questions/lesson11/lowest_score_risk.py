@@ -37,7 +37,7 @@ def lowest_score_risk(ill: int, recall: float) -> float:
     """A model scores {patients} patients that it was not trained on, and {ill} of them are ill. No
     scores are tied. A colleague puts the threshold at the lowest score of any ill patient, and
     reports that it misses nobody. What is the probability that this method gives a true recall
-    below {recall}? Give a number from 0 to 1, to two significant digits or more.
+    below {recall}? Give a number from 0 to 1.
     """
     return recall**ill
 

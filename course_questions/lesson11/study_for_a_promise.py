@@ -34,6 +34,7 @@ def _from_their_ill(answers: Data, right: Data, prevalence: float) -> Data:
     draw=_draw,
     returns=Record(ill=Number(), patients=Number()),
     follows=_from_their_ill,
+    rounding="whole",
     hints=[
         "The safest threshold is the lowest ill patient's score. With n ill patients, what is its "
         "probability of falling short?",
@@ -47,7 +48,7 @@ def study_for_a_promise(recall: float, confidence: float, prevalence: float) -> 
     """A screening programme must promise a recall of {recall}, with confidence {confidence}. What
     is the smallest number of held-out `ill` patients that can support this promise? The prevalence
     is {prevalence}. How many `patients` do you need in total to get that many ill patients, on
-    average? Give two whole numbers.
+    average?
     """
     needed = min(n for n in range(1, 1000) if recall**n <= 1 - confidence)
     return {"ill": needed, "patients": round(needed / prevalence)}

@@ -39,6 +39,7 @@ def _other_classes(counts: np.ndarray, desk: str) -> list[Data]:
     draw=_draw,
     values={"table": _table, "other_classes": _other_classes},
     returns=COUNTS,
+    rounding="exact",
     hints=[
         "Shade the row and the column of that class. They divide the confusion matrix into four "
         "parts.",

@@ -9,7 +9,6 @@ from courseware.practice.writing import equals, gives, number
 from ..scenarios import Scenario
 from ..shared.synonyms import SYNONYMS
 from .drills import confusion_table
-from .judging import ROUNDING
 
 
 def _draw(rng: RandomState) -> Data:
@@ -24,7 +23,6 @@ def _draw(rng: RandomState) -> Data:
     example={"tp": 174, "fn": 6, "fp": 16, "tn": 4},
     draw=_draw,
     values={
-        "rounding": ROUNDING,
         "good": lambda tp, fn: tp + fn,
         "bad": lambda fp, tn: fp + tn,
         "passed": lambda tp, fp: tp + fp,
@@ -55,7 +53,7 @@ def judge_kappa(
     | good | {tp} | {fn} |
     | bad | {fp} | {tn} |
 
-    Give its agreement with the labels, as a share, and Cohen's kappa. {rounding}
+    Give its agreement with the labels, as a share, and Cohen's kappa.
     """
     agreement = (tp + tn) / total
     chance = (good / total) * (passed / total) + (bad / total) * (failed / total)

@@ -6,8 +6,6 @@ import numpy as np
 
 from courseware.checker.answer_types import is_rounding_of
 
-ROUNDING = "Round only at the end, and keep at least two significant digits."
-
 
 def unclipped_correction(passed: float, sensitivity: float, specificity: float) -> float:
     """Return the Rogan-Gladen estimate, which the wrong rates can take below 0 or above 1."""

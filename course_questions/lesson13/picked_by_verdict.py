@@ -9,7 +9,7 @@ from courseware.practice.writing import equals, gives, number, percent
 
 from ..scenarios import Scenario
 from .drills import SHARE_FLAGGED
-from .judging import ROUNDING, is_clipped_or_not, unclipped_correction
+from .judging import is_clipped_or_not, unclipped_correction
 
 
 def _draw(rng: RandomState) -> Data:
@@ -34,7 +34,6 @@ def _table(passes: int, good_passes: int, fails: int, good_fails: int) -> Confus
     example={"passed": 0.8, "passes": 100, "good_passes": 85, "fails": 50, "good_fails": 12},
     draw=_draw,
     values={
-        "rounding": ROUNDING,
         "percent_passed": lambda passed: 100 * passed,
         "table": _table,
         "good_if_passed": lambda good_passes, passes: good_passes / passes,
@@ -59,7 +58,7 @@ def picked_by_verdict(
     {passes} random answers that got a pass, and {fails} that got a fail. Of those with a pass,
     {good_passes} are good. Of those with a fail, {good_fails} are good.
 
-    Estimate the share of the system's answers that is good, from 0 to 1. {rounding}
+    Estimate the share of the system's answers that is good, from 0 to 1.
     """
     return passed * (good_passes / passes) + (1 - passed) * (good_fails / fails)
 

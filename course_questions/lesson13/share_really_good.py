@@ -10,7 +10,7 @@ from courseware.practice.writing import equals, gives, percent
 
 from ..scenarios import Scenario
 from .drills import SHARE_FLAGGED, confusion_table
-from .judging import ROUNDING, is_clipped_or_not, unclipped_correction
+from .judging import is_clipped_or_not, unclipped_correction
 
 
 def _draw(rng: RandomState) -> Data:
@@ -27,7 +27,6 @@ def _draw(rng: RandomState) -> Data:
     example={"passed": 0.57, "tp": 72, "fn": 8, "fp": 32, "tn": 48},
     draw=_draw,
     values={
-        "rounding": ROUNDING,
         "percent_passed": lambda passed: 100 * passed,
         "table": lambda tp, fn, fp, tn: Confusion(tp=tp, fn=fn, fp=fp, tn=tn),
     },
@@ -49,7 +48,7 @@ def share_really_good(passed: float, tp: int, fn: int, fp: int, tn: int) -> floa
     | good | {tp} | {fn} |
     | bad | {fp} | {tn} |
 
-    Estimate the share of the system's answers that is good, from 0 to 1. {rounding}
+    Estimate the share of the system's answers that is good, from 0 to 1.
     """
     sensitivity, specificity = tp / (tp + fn), tn / (fp + tn)
     return np.clip((passed + specificity - 1) / (sensitivity + specificity - 1), 0, 1)

@@ -46,7 +46,7 @@ def audited_recall(found: int, sent_home: int, audited: int, cases: int) -> floa
     | Flagged | {flagged} | {flagged} | {found} |
     | Sent home | {sent_home:,} | {audited} | {cases} |
 
-    Estimate the model's recall, as a share from 0 to 1, to at least two decimal places.
+    Estimate the model's recall, as a share from 0 to 1.
     """
     misses = cases * sent_home / audited
     return found / (found + misses)

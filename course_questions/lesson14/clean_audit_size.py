@@ -26,6 +26,7 @@ def _is_within_one_patient(given: float, expected: float) -> bool:
     example={"found": 180, "sent_home": 14000, "recall": 0.9},
     draw=_draw,
     accepts=_is_within_one_patient,
+    rounding="whole",
     hints=[
         "Work backwards. With this many cases found, how many misses would give exactly the "
         "recall that the director wants to claim?",

@@ -27,8 +27,7 @@ SHEET = Sheet(
     setup=[
         markdown(
             "The cost ratio is the cost of a miss (false negative), divided by the cost of a false "
-            "alarm (false positive). Round only at the end, and keep at least two significant "
-            "digits."
+            "alarm (false positive)."
         ),
         IMPORTS,
     ],

@@ -21,6 +21,7 @@ def _rule(tp: int, fn: int, cost_ratio: int, more_found: int) -> Data:
     example=_rule(20, 15, 4, 6),
     draw=lambda rng: _rule(*rng.randint([18, 13, 4, 3], [40, 30, 12, 13])),
     values={"f1": lambda tp, fn, fp: 2 * tp / (2 * tp + fn + fp)},
+    rounding="exact",
     hints=[
         "Calculate the F1 of the first rule. Which cost ratio does that value imply?",
         "The cost ratio is the number of extra false alarms for one more patient found.",

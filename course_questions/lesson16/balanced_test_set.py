@@ -40,7 +40,7 @@ def balanced_test_set(found: int, false_alarms: int, one_in: int) -> Data:
     colleague reports a high precision. In the real clinic, 1 patient in {one_in} is ill.
 
     Give the `likelihood_ratio` of a flag, and the `precision` to expect in the real clinic.
-    {assigned:Give fractions, or at least two significant digits.}
+    {assigned:Give fractions or decimals.}
     """
     ratio = (found / 100) / (false_alarms / 100)
     odds = ratio * 1 / (one_in - 1)

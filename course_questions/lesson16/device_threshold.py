@@ -67,8 +67,8 @@ def device_threshold(scores: np.ndarray, prevalence: float, training_prevalence:
 
     Here a miss costs **12** and a false alarm 3. The nurse sees only the device's own score, and
     cannot correct it. Give the threshold on that score at which calling back and sending home have
-    the same expected cost, to at least three significant digits. Also give the number of these
-    patients that it flags. You may use anything in `cl`.
+    the same expected cost. Also give the number of these patients that it flags. You may use
+    anything in `cl`.
     """
     probability = cl.threshold_from_costs(fn_cost=12, fp_cost=3)
     (threshold,) = cl.adjust_for_prevalence([probability], old=prevalence, new=training_prevalence)

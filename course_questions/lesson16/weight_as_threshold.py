@@ -37,7 +37,7 @@ def weight_as_threshold(ill: int, healthy: int) -> Data:
     The weighted model's scores would be calibrated if half of all patients were ill. It flags
     scores of 0.5 or more. A model without weights gives the true probabilities. Which `threshold`
     on that model would flag the same patients?
-    {assigned:Give a fraction, or at least two significant digits.}
+    {assigned:Give fractions or decimals.}
     """
     weight = healthy / ill
     return {"weight": weight, "threshold": 1 / (1 + weight)}

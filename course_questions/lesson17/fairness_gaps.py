@@ -62,7 +62,7 @@ def fairness_gaps(a: Confusion, b: Confusion) -> Data:
     | B | {tp_b} | {fn_b} | {fp_b} | {tn_b} |
 
     Give the gaps in the share flagged, in the false-positive rate and in precision. Each gap is
-    the value for A minus the value for B. Keep three decimal places.
+    the value for A minus the value for B.
     """
     share_a = (a.tp + a.fp) / (a.tp + a.fn + a.fp + a.tn)
     share_b = (b.tp + b.fp) / (b.tp + b.fn + b.fp + b.tn)

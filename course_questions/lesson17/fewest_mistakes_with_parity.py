@@ -31,6 +31,7 @@ def _draw(rng: RandomState) -> Data:
     example=_groups(600, 200, 30, 10),
     draw=_draw,
     values={"gap": lambda size_a, ill_a, size_b, ill_b: ill_a / size_a - ill_b / size_b},
+    rounding="exact",
     hints=[
         "With no mistakes, what share of each group is flagged?",
         "You can make the shares equal with misses in one group, or with false alarms in the "

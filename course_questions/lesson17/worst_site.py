@@ -57,8 +57,7 @@ def worst_site(labels: np.ndarray, old_flags: np.ndarray, site: np.ndarray) -> D
     """{clinic}
 
     On these patients, at which site is the **old** model least likely to find someone who is ill?
-    Give the name of the site, and the ends of Wilson's interval for the recall there, to two
-    decimal places or more.
+    Give the name of the site, and the ends of Wilson's interval for the recall there.
     """
     tables = cl.confusion_by_group(labels, old_flags, site)
     name = min(tables, key=lambda name: tables[name].recall)

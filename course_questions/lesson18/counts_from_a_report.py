@@ -54,6 +54,7 @@ def _report(rows: np.ndarray, bad: int, good: int) -> str:
     draw=_draw,
     values={"rows": _rows, "report": _report},
     returns=ERROR_COUNTS,
+    rounding="exact",
     hints=[
         "Support is the number of loans that really belong to a class. Which metric is a share of "
         "that number?",

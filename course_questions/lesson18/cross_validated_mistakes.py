@@ -23,6 +23,7 @@ from .data import (
     packages=PACKAGES,
     values={"needs_packages": NEEDS_PACKAGES, "invoices": INVOICES, "scores": unseen_scores},
     returns=ERROR_COUNTS,
+    rounding="exact",
     hints=[
         "By default, cross_val_predict returns predictions at a threshold of 0.5. Which of its "
         "arguments makes it return probabilities?",

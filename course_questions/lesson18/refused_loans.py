@@ -33,6 +33,7 @@ def _session(scores: list[float]) -> str:
     draw=_draw,
     values={"session": _session},
     returns=Record(with_pos_label=Number(), without_pos_label=Number()),
+    rounding="exact",
     hints=[
         "The columns are in the order of the classes. Which column does each model compare with "
         "the threshold?",

@@ -36,6 +36,7 @@ def _rescaled_scores(past: np.ndarray, past_labels: np.ndarray, new: np.ndarray)
         "rescaled": _rescaled_scores,
     },
     returns=ERROR_COUNTS,
+    rounding="exact",
     hints=[
         "Count the invoices that the script flags. Is that number plausible for such a low "
         "threshold?",

@@ -90,7 +90,7 @@ def _function(
 def _number(
     instance: Instance,
     returns: AnswerType | Function = _NUMBER,
-    digits: int = 2,
+    digits: int = ValueQuestion.digits,
     on_paper: bool = False,
     accepts: Function | None = None,
     follows: Function | None = None,

@@ -9,6 +9,7 @@ from typing import Any, NamedTuple, TypeVar
 from numpy.random import RandomState
 
 from courseware.checker import Data, Mistake, StandIn
+from courseware.checker.rounding import Rounding
 
 from .arguments import Function
 from .cells import SourceCell
@@ -63,6 +64,7 @@ class Definition:
     packages: Mapping[str, str] = field(default_factory=dict)  # An answer's, as in `Question`.
     assigned_as: Definition | None = None  # Judges it in homework and quizzes, if another kind.
     prints_its_data: bool = False  # On paper, so that a quiz can ask it.
+    rounding: Rounding = "digits"  # Which rule ends the statement of a number question.
     starter: str = ""  # Code that the answer's cell begins with.
     shows_working: bool = True  # Otherwise the solution cell only states the answer.
     worked: str = ""  # A hand-written solution, where the body would not read well as one.

@@ -2,10 +2,13 @@
 
 from __future__ import annotations
 
+import inspect
 from collections.abc import Mapping
 from typing import Any
 
-from courseware.checker import Data
+from courseware.checker import Data, Number
+from courseware.checker.answer_types import AnswerType, Array, Record
+from courseware.checker.rounding import rounding_rule
 
 from .arguments import Function, Values, parameter_names
 from .cells import Place, SourceCell
@@ -31,8 +34,16 @@ class Instance:
 
     @property
     def statement(self) -> str:
-        """The template of the statement."""
-        return self.definition.solution.__doc__ or ""
+        """The template of the statement. If it asks for a number, it ends in the rounding rule."""
+        definition, options = self.definition, self.definition.options
+        written = inspect.cleandoc(definition.solution.__doc__ or "")
+        if definition.kind != "number" or not written:
+            return written
+        returns = options.get("returns", Number())
+        if not _has_numbers(self.values.call(returns) if callable(returns) else returns):
+            return written
+        tolerance = {name: options[name] for name in ("digits", "on_paper") if name in options}
+        return f"{written}\n\n*{rounding_rule(definition.rounding, **tolerance)}*"
 
     def text(self, template: str) -> str:
         return fill(template, self.values, self.place)
@@ -66,3 +77,9 @@ class Instance:
         if latest.given is not data:
             self._latest = latest = Values(data, self._derived)
         return latest
+
+
+def _has_numbers(answer_type: AnswerType) -> bool:
+    if isinstance(answer_type, Record):
+        return any(map(_has_numbers, answer_type.parts.values()))
+    return isinstance(answer_type, Number | Array)

@@ -17,6 +17,7 @@ from .diagnosis.matching import Mistake
 from .functions import FunctionQuestion
 from .plain import Case, to_plain
 from .question import Data, Question, Variants
+from .rounding import rounding_rule
 from .values import ValueQuestion
 from .written import WrittenQuestion
 
@@ -49,7 +50,7 @@ def as_question(record: Recorded) -> Question:
         return FunctionQuestion(cases=lambda _: cases, returns=answer_type, **common)
 
     def with_numbers(numbers: Data) -> Question:
-        statement = record["statement"].format(**numbers)
+        statement = f"{record['statement'].format(**numbers)}\n\n*{rounding_rule()}*"
         own = {"numbers": numbers, "statement": statement, "personal": True}
         return ValueQuestion(answer_type=answer_type, **common | own)
 

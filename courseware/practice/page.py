@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from courseware.checker.rounding import rounding_rule
 from courseware.checker.verdict import PROMPT, RIGHT, WRONG, folded, panel, paragraph
 
 from .session import SHOW_STEPS, PracticeSession
@@ -61,9 +62,8 @@ def _instructions(session: PracticeSession) -> str:
     problem = session.problem
     if problem.choices or problem.describe:  # The answer is chosen, and not calculated.
         return f"Press Enter to check, {alternative}"
-    digits = problem.question.digits
-    sums = f" You can type 3/8, for example. Give a decimal to {digits} significant digits or more."
-    return f"Press Enter to check, {alternative}{sums}"
+    rule = rounding_rule(digits=problem.question.digits, on_paper=problem.question.on_paper)
+    return f"Press Enter to check, {alternative} You can type 3/8, for example. {rule}"
 
 
 def _scope(session: PracticeSession) -> str:
