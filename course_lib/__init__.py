@@ -93,7 +93,7 @@ __all__ = [
 ]
 
 # Loaded on first use, so that `import course_lib` needs only NumPy. This table is the library's
-# only reference to the course's other packages.
+# only import of the course's other packages.
 _LAZY_PACKAGES = {
     "datasets": "course_lib.datasets",
     "explorers": "courseware.explorers",

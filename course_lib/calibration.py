@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from . import _validation
+from ._errors import InputError
 from ._float_comparison import bin_indices
 from ._validation import Counts, Floats
 from .metrics import ratio
@@ -45,7 +46,7 @@ def threshold_from_costs(*, fn_cost: float | ArrayLike, fp_cost: float | ArrayLi
     miss, false_alarm = _validation.costs_by_row(fn_cost, fp_cost)
     if np.any(is_free := miss + false_alarm == 0):
         where = f" in row {np.argmax(is_free)} (counting from 0)" if np.ndim(is_free) else ""
-        raise ValueError(
+        raise InputError(
             f"Both costs are 0{where}, so all thresholds are equally good. Make one above 0."
         )
     return false_alarm / (false_alarm + miss)
@@ -175,7 +176,7 @@ def bin_edges(values: Floats, bins: Any, spacing: str) -> Floats:
         The edges, ascending.
     """
     if spacing not in ("width", "quantile"):
-        raise ValueError(f"spacing must be 'width' or 'quantile', but is {spacing!r}.")
+        raise InputError(f"spacing must be 'width' or 'quantile', but is {spacing!r}.")
     if _validation.as_array(bins, "bins").ndim == 0:
         count = _validation.as_count(bins, "bins", minimum=1, maximum=MAX_BINS)
         starts = np.arange(count) / count
@@ -183,10 +184,10 @@ def bin_edges(values: Floats, bins: Any, spacing: str) -> Floats:
             return np.append(starts, 1)
         return np.append(np.unique(np.quantile(values, starts, method="higher")), values.max())
     if spacing == "quantile":
-        raise ValueError("spacing='quantile' chooses the edges, so give bins as a number.")
+        raise InputError("spacing='quantile' chooses the edges, so give bins as a number.")
     edges = _validation.one_or_more_scores(bins, "bins")
     if edges[0] != 0 or edges[-1] != 1 or np.any(np.diff(edges) <= 0):
-        raise ValueError("The edges in bins must rise from 0 to 1, as in [0, 0.01, 0.1, 1].")
+        raise InputError("The edges in bins must rise from 0 to 1, as in [0, 0.01, 0.1, 1].")
     return edges
 
 

@@ -14,6 +14,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from . import _validation
+from ._errors import InputError
 from ._float_comparison import bin_indices
 from ._validation import Flags, Floats
 from .thresholds import Sweep
@@ -60,18 +61,18 @@ class Actions:
         for side in ("if_positive", "if_negative"):
             costs = getattr(self, side)
             if not isinstance(costs, Mapping) or not costs:
-                raise ValueError(f"{side} must be a dict of costs, such as {{'refer': 3}}.")
+                raise InputError(f"{side} must be a dict of costs, such as {{'refer': 3}}.")
             costs = {
                 _validation.as_builtin(name): _validation.as_builtin(costs[name]) for name in costs
             }
             for action, cost in costs.items():
                 if not isinstance(action, str):
-                    raise ValueError(f"Name each action with text, as in '{action}', in {side}.")
+                    raise InputError(f"Name each action with text, as in '{action}', in {side}.")
                 if not isinstance(cost, Real) or isinstance(cost, bool) or not math.isfinite(cost):
-                    raise ValueError(f"{side}[{action!r}] must be a finite number, not {cost!r}.")
+                    raise InputError(f"{side}[{action!r}] must be a finite number, not {cost!r}.")
             object.__setattr__(self, side, costs)
         if unpaired := self.if_positive.keys() ^ self.if_negative.keys():
-            raise ValueError(
+            raise InputError(
                 f"{min(unpaired)!r} has only one cost. "
                 "Name each action in both if_positive and if_negative."
             )
@@ -160,7 +161,7 @@ class Actions:
         total = 0.0
         for row, (action, is_positive) in enumerate(zip(taken.tolist(), actual, strict=True)):
             if action not in self.if_positive:
-                raise ValueError(
+                raise InputError(
                     f"chosen has {action!r} in row {row} (counting from 0). "
                     f"Choose from {list(self.if_positive)}."
                 )

@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from . import _validation
+from ._errors import InputError
 from ._validation import Floats
 
 MAX_FEATURES = 10_000  # Each Newton step solves a square matrix of this size.
@@ -48,13 +49,13 @@ class LogisticModel:
         """
         table = _as_features(features)
         if table.shape[1] != len(self.weights):
-            raise ValueError(
+            raise InputError(
                 f"features has {table.shape[1]} columns, but the model was fitted on "
                 f"{len(self.weights)}. Give the same columns in the same order."
             )
         if self._names and (names := _column_names(features)) and names != self._names:
             if {*names} != {*self._names} or len({*names}) < len(names):
-                raise ValueError(
+                raise InputError(
                     f"features has the columns {list(names)}, but the model was fitted on "
                     f"{list(self._names)}. Rename them, or match them by position with .to_numpy()."
                 )
@@ -100,7 +101,7 @@ def fit_logistic(
     )
     actual = _validation.as_flags(values, "labels", positive)
     if actual.all() or not actual.any():
-        raise ValueError("labels has only one class. A model needs examples of both to learn.")
+        raise InputError("labels has only one class. A model needs examples of both to learn.")
 
     standardised, mean, deviation = _standardise(table, _rounding_tolerance(features))
     design = np.column_stack([standardised, np.ones(len(table))])
@@ -139,7 +140,7 @@ def _standardise(table: Floats, rounding: Floats) -> tuple[Floats, Floats, Float
     varies = np.ptp(scaled, axis=0) > rounding
     mean, deviation = scaled.mean(axis=0), np.where(varies, scaled.std(axis=0), 1)
     if np.any(too_small := varies & (deviation * unit < _MIN_DEVIATION)):
-        raise ValueError(
+        raise InputError(
             f"feature {np.argmax(too_small)} varies by under {_MIN_DEVIATION}, so its weight "
             "could overflow. Give it in smaller units."
         )
@@ -169,7 +170,7 @@ def _as_features(features: ArrayLike) -> Floats:
     if table.ndim == 1:
         table = table[:, np.newaxis]
     if table.ndim != 2 or table.size == 0:
-        raise ValueError(
+        raise InputError(
             f"features must be a table with one row for each example, but has shape {table.shape}."
         )
     checked = [_validation.as_scores(column, f"feature {i}") for i, column in enumerate(table.T)]

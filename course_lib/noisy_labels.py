@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from . import _validation
+from ._errors import InputError
 from .intervals import Interval, difference_interval, wilson
 from .metrics import Confusion, confusion
 
@@ -62,7 +63,7 @@ def corrected_rate(
     '0.70 (0.60 to 0.82)'
     """
     if isinstance(_validation.as_builtin(judged), Real):
-        raise ValueError(
+        raise InputError(
             "judged takes a verdict for each row, not one number, since the interval depends on "
             "how many rows there are. For 80 passes in 100, give [1] * 80 + [0] * 20."
         )
@@ -187,7 +188,7 @@ def _refuse_if_useless(table: Confusion) -> None:
         kind, rate = (
             ("negative", "specificity") if table.prevalence else ("positive", "sensitivity")
         )
-        raise ValueError(
+        raise InputError(
             f"labels has no {kind} row, so the judge's {rate} cannot be measured. Label some rows "
             "of each class."
         )
@@ -196,7 +197,7 @@ def _refuse_if_useless(table: Confusion) -> None:
     if determinant <= 0:
         swapped = "It does worse than chance, so check whether its verdicts are swapped. "
         advice = f"{swapped if determinant < 0 else ''}Improve the judge, or label more rows."
-        raise ValueError(
+        raise InputError(
             f"On the labelled rows the judge is no better than chance: its sensitivity is "
             f"{table.recall:.3g} and its specificity {table.specificity:.3g}, and they must add "
             f"up to more than 1. {advice}"
@@ -208,7 +209,7 @@ def _refuse_if_impossible(flagged: float, rows: int, table: Confusion) -> None:
     observed = wilson(flagged * rows, rows, _REJECTION_LEVEL)
     _, fpr, tpr = flag_rate_intervals(flagged, rows, table, _REJECTION_LEVEL)
     if difference_interval(observed, tpr).low > 0 or difference_interval(fpr, observed).low > 0:
-        raise ValueError(
+        raise InputError(
             f"The judge flagged a share of {flagged:.3g} of the judged rows. The labelled rows "
             f"suggest {fpr.estimate:.3g} if no row is positive and {tpr.estimate:.3g} if all "
             "are, and the gap is too large for chance. So its sensitivity or specificity is "

@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from . import _validation
+from ._errors import InputError
 from ._validation import Floats
 
 # A tolerance, because chances that are exactly equal, such as 0.9² and 1 − 0.19, differ as floats.
@@ -60,7 +61,7 @@ def guaranteed_threshold(
     recall = _validation.as_proportion(recall, "recall")
     confidence = _validation.as_proportion(confidence, "confidence")
     if confidence < 0.5:
-        raise ValueError(
+        raise InputError(
             f"confidence is the probability of reaching the recall, but is only {confidence}. If "
             f"that is the risk of not reaching it, give confidence={1 - confidence:.10g}."
         )
@@ -68,7 +69,7 @@ def guaranteed_threshold(
     rank = safe_rank(len(of_positives), recall=recall, confidence=confidence)
     if rank == 0:
         needed = positives_needed(recall=recall, confidence=confidence)
-        raise ValueError(
+        raise InputError(
             f"Too few positives: a recall of {recall} with confidence {confidence} needs at least "
             f"{needed:,}, and labels has {len(of_positives):,}. Label more rows, or ask for "
             "a lower recall."

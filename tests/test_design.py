@@ -77,7 +77,9 @@ def test_the_library_reaches_the_other_packages_only_through_its_lazy_table():
 def test_the_checker_knows_nothing_about_classifiers():
     subject = ("course_lib", "courseware.report", "courseware.explorers")
     for folder in ("checker", "authoring", "bank", "practice"):
-        assert not files_that_import(subject, f"courseware/{folder}")
+        for path in ROOT.glob(f"courseware/{folder}/**/*.py"):
+            names = {name for name in imports_of(path) if name.startswith(subject)}
+            assert names <= {"course_lib._errors.InputError"}, path
 
 
 def test_the_command_is_handed_its_questions():

@@ -1,7 +1,7 @@
 """Input validation. Public functions check their arguments here once, on entry.
 
-An `as_...` function returns its argument in a standard type, or raises a ValueError that says what
-is wrong and how to fix it. Its `name` is the argument's name in that message.
+An `as_...` function returns its argument in a standard type, or raises an InputError that says
+what is wrong and how to fix it. Its `name` is the argument's name in that message.
 """
 
 from .arrays import (

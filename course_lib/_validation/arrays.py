@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from .._errors import InputError
 from .builtin_values import as_builtin
 
 Flags = NDArray[np.bool_]
@@ -35,7 +36,7 @@ def columns(**named: ArrayLike) -> list[NDArray[Any]]:
     arrays = {name: as_column(values, name) for name, values in named.items()}
     if len({len(array) for array in arrays.values()}) > 1:
         lengths = " and ".join(f"{name} has {len(array)}" for name, array in arrays.items())
-        raise ValueError(
+        raise InputError(
             f"The lengths differ: {lengths} rows. Each row needs one of each; "
             "check that they come from the same split."
         )
@@ -43,7 +44,7 @@ def columns(**named: ArrayLike) -> list[NDArray[Any]]:
     indexes = {name: index for name, index in indexes.items() if hasattr(index, "equals")}
     for first, other in pairwise(indexes):
         if not indexes[first].equals(indexes[other]):
-            raise ValueError(
+            raise InputError(
                 f"{first} and {other} have different pandas indexes, so their rows may not line "
                 "up. Match them by index with .reindex(...), or by position with .to_numpy()."
             )
@@ -60,7 +61,7 @@ def as_array(values: Any, name: str) -> NDArray[Any]:
     try:
         array = np.asarray(values)
     except ValueError:
-        raise ValueError(f"{name} has rows of different lengths. Make them all alike.") from None
+        raise InputError(f"{name} has rows of different lengths. Make them all alike.") from None
     if array.dtype.kind == "T" or (array.dtype.kind == "U" and not isinstance(values, np.ndarray)):
         array = np.asarray(values, dtype=object)  # NumPy turns ["spam", nan] into ["spam", "nan"].
     if (missing := _missing_mask(values)).any():
@@ -86,12 +87,12 @@ def as_column(values: ArrayLike, name: str) -> NDArray[Any]:
     if array.ndim == 2 and array.shape[1] == 1:
         array = array[:, 0]
     if array.ndim == 0:
-        raise ValueError(f"{name} must be a list or an array, not {type(values).__name__}.")
+        raise InputError(f"{name} must be a list or an array, not {type(values).__name__}.")
     if array.size == 0:
-        raise ValueError(f"{name} is empty. Give at least one row.")
+        raise InputError(f"{name} is empty. Give at least one row.")
     if array.ndim > 1:
         advice = _ADVICE_FOR_2D_INPUT.get(name, "Give a flat list or array.")
-        raise ValueError(f"{name} has shape {array.shape}, but must be one column. {advice}")
+        raise InputError(f"{name} has shape {array.shape}, but must be one column. {advice}")
     if array.dtype == object and all(isinstance(value, bool | np.bool_) for value in array):
         return array.astype(bool)
     return array
@@ -107,7 +108,7 @@ def refuse_missing(values: NDArray[Any], name: str) -> None:
     else:
         return
     if missing.any():
-        raise ValueError(
+        raise InputError(
             f"{name} has a missing value: {describe_first(values, missing)}. "
             "Fill it in, or leave that row out of every array."
         )

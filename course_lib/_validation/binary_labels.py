@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from .._errors import InputError
 from .arrays import Flags, Floats, columns, describe_first, refuse_missing, show
 from .builtin_values import as_builtin
 from .numeric_columns import as_probabilities, as_scores
@@ -38,7 +39,7 @@ def labels_and_predictions(
     # `scores >= threshold` means "flagged" whatever the labels call the positive class.
     says_flagged = predicted.dtype == bool
     if says_flagged and as_builtin(positive) == 0:
-        raise ValueError(
+        raise InputError(
             f"With positive={show(positive)}, a prediction of True could mean flagged, or class "
             f"1. Pass labels == {show(positive)}, leave out positive=, and let True mean flagged."
         )
@@ -47,7 +48,7 @@ def labels_and_predictions(
     flagged = as_flags(predicted, name, positive)
     negative = [*actual[~is_positive][:1], *predicted[~flagged][:1]]
     if len(negative) == 2 and negative[0] != negative[1]:
-        raise ValueError(
+        raise InputError(
             f"The labels call the negative class {show(negative[0])}, but {name} has "
             f"{describe_first(predicted, ~flagged)}. Use the same two values in both."
         )
@@ -80,7 +81,7 @@ def as_flags(values: NDArray[Any], name: str, positive: object = None) -> Flags:
             if name == "labels"
             else "Turn them into predictions with scores >= threshold."
         )
-    raise ValueError(
+    raise InputError(
         f"{name} must be 0/1 or True/False, but has {describe_first(values, invalid)}. {advice}"
     )
 
@@ -89,18 +90,18 @@ def _match_positive(values: NDArray[Any], name: str, given: object) -> Flags:
     """Return True where a value equals the `given` positive label. Only two values are allowed."""
     positive = as_builtin(given)
     if np.ndim(positive) != 0:
-        raise ValueError(f"positive= takes one label, but got {positive!r}.")
+        raise InputError(f"positive= takes one label, but got {positive!r}.")
     matches: Flags = values == positive
     negative = values[np.argmin(matches)]
     if not matches.any() and isinstance(negative, str) != isinstance(positive, str):
-        raise ValueError(
+        raise InputError(
             f"positive={show(positive)} cannot match {name} such as {show(negative)}: one is "
             "text and the other is not. Write both in the same way."
         )
     invalid = ~matches & (values != negative)
     if invalid.any():
         cause = "a third value" if matches.any() else "no row of that class, and two others"
-        raise ValueError(
+        raise InputError(
             f"With positive={show(positive)}, {name} has {cause}: {show(negative)}, and "
             f"{describe_first(values, invalid)}. Check the spelling, and keep to the same two "
             "values throughout."
@@ -113,11 +114,11 @@ def _match_positive(values: NDArray[Any], name: str, given: object) -> Flags:
 def _refuse_misspelt_class(only: object, positive: object) -> None:
     """Raise ValueError if the only label present looks like another spelling of `positive`."""
     if isinstance(positive, Enum) and only not in map(as_builtin, type(positive)):
-        raise ValueError(
+        raise InputError(
             f"labels has only {show(only)}, which is no value of {type(positive).__name__}. "
             "np.array and np.where garble an Enum's members, so give them each member's .value."
         )
     if str(only).strip().casefold() == str(as_builtin(positive)).strip().casefold():
-        raise ValueError(
+        raise InputError(
             f"labels has only {show(only)}, but positive={show(positive)}. Spell both in one way."
         )

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from .._errors import InputError
 from .arrays import Counts, as_column, refuse_missing
 from .builtin_values import as_builtin
 
@@ -26,7 +27,7 @@ def as_groups(groups: ArrayLike, name: str = "groups") -> tuple[list[Any], Count
     try:
         found, group_of_row = np.unique(members, return_inverse=True)
     except TypeError:
-        raise ValueError(f"{name} mixes kinds, such as text and numbers. Keep to one.") from None
+        raise InputError(f"{name} mixes kinds, such as text and numbers. Keep to one.") from None
     names = _as_python(found)
     if declared := _arrow_order(column):
         index_of = {category: n for n, category in enumerate(declared)}

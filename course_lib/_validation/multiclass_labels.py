@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
+from .._errors import InputError
 from .arrays import Counts, as_array, as_column, columns, describe_first, show
 from .builtin_values import as_builtin
 from .groups import as_groups
@@ -24,7 +25,7 @@ def labels_and_classes(
     _, given = columns(labels=labels, predictions=predictions)
     classes, actual = _as_classes(labels, "labels")
     if len(classes) > MAX_CLASSES:
-        raise ValueError(
+        raise InputError(
             f"labels has {len(classes):,} classes, over the limit of {MAX_CLASSES:,}. Check that "
             "it holds classes and not scores or IDs, or merge the rarest into one."
         )
@@ -33,7 +34,7 @@ def labels_and_classes(
     predicted = np.array([index_of.get(answer, -1) for answer in answers])[answer_of_row]
     if (invalid := predicted < 0).any():
         unknown = answers[answer_of_row[np.argmax(invalid)]]
-        raise ValueError(
+        raise InputError(
             f"predictions has {describe_first(given, invalid)}, but no label is of that class. "
             + _advice_on_unknown_class(unknown, classes)
         )
@@ -45,13 +46,13 @@ def class_index(name: object, classes: list[Any]) -> int:
     name = as_builtin(name)
     if not isinstance(name, str | Real) or name not in classes:
         some = ", ".join(map(show, classes[:10])) + (", ..." if len(classes) > 10 else "")
-        raise ValueError(f"There is no class {show(name)}. Give one of .classes: {some}.")
+        raise InputError(f"There is no class {show(name)}. Give one of .classes: {some}.")
     return classes.index(name)
 
 
 def _refuse_table(values: ArrayLike, name: str) -> None:
     if (array := as_array(values, name)).ndim == 2 and array.shape[1] > 1:
-        raise ValueError(
+        raise InputError(
             f"{name} has shape {array.shape}, but must be one class for each row. If it has a "
             "column for each class, as probabilities do, .argmax(axis=1) finds each row's "
             "highest column. Give the classes that those columns stand for."
@@ -62,7 +63,7 @@ def _as_classes(values: ArrayLike, name: str) -> tuple[list[Any], Counts]:
     classes, class_of_row = as_groups(values, name)
     is_invalid = np.array([not isinstance(each, str | Real) for each in classes])[class_of_row]
     if is_invalid.any():
-        raise ValueError(
+        raise InputError(
             f"{name} must be numbers or text, but has "
             f"{describe_first(as_column(values, name), is_invalid)}. "
             "Give each row one class, by its number or its name."

@@ -6,6 +6,7 @@ import math
 from numbers import Integral, Real
 from typing import Any
 
+from .._errors import InputError
 from .arrays import show
 from .builtin_values import as_builtin
 
@@ -19,7 +20,7 @@ def as_number(value: object, name: str) -> Any:
     """Return any type of real number as an int or a float."""
     number = as_builtin(value)
     if not isinstance(number, Real):
-        raise ValueError(
+        raise InputError(
             f"{name} must be one number, but is {show(value)}, of type {type(value).__name__}."
         )
     return number
@@ -29,7 +30,7 @@ def as_threshold(threshold: float) -> float:
     """Return a number that is not NaN. Infinity is allowed."""
     threshold = as_number(threshold, "threshold")
     if math.isnan(threshold):
-        raise ValueError(f"threshold must be one number, such as 0.5, but is {show(threshold)}.")
+        raise InputError(f"threshold must be one number, such as 0.5, but is {show(threshold)}.")
     return threshold
 
 
@@ -37,9 +38,9 @@ def as_cost(cost: float, name: str) -> float:
     """Return a finite number that is 0 or more."""
     cost = as_number(cost, name)
     if not 0 <= cost < math.inf:
-        raise ValueError(f"{name} must be a finite number, 0 or more, but is {show(cost)}.")
+        raise InputError(f"{name} must be a finite number, 0 or more, but is {show(cost)}.")
     if int(cost) > MAX_TOTAL:
-        raise ValueError(f"{name} is over {MAX_TOTAL}. Give it in larger units.")
+        raise InputError(f"{name} is over {MAX_TOTAL}. Give it in larger units.")
     # An int cost gives an int total. A large one becomes a float, or cost × count could overflow.
     return int(cost) if isinstance(cost, Integral) and cost < 2**31 else float(cost)
 
@@ -52,9 +53,9 @@ def as_count(count: float, name: str, minimum: int = 0, maximum: float = math.in
     """Return a whole number from `minimum` to `maximum`."""
     count = as_number(count, name)
     if not minimum <= count < math.inf or count != int(count):
-        raise ValueError(f"{name} must be a whole number, {minimum} or more, but is {show(count)}.")
+        raise InputError(f"{name} must be a whole number, {minimum} or more, but is {show(count)}.")
     if count > maximum:
-        raise ValueError(
+        raise InputError(
             f"{name} is {show(count)}, over the limit of {maximum:,}. Give a smaller one."
         )
     return int(count)
@@ -66,7 +67,7 @@ def as_outcome_count(count: float, name: str) -> float:
         return count
     count = as_number(count, name)
     if not 0 <= count < math.inf:
-        raise ValueError(f"{name} must be a finite number, 0 or more, but is {show(count)}.")
+        raise InputError(f"{name} must be a finite number, 0 or more, but is {show(count)}.")
     is_whole = count == int(count) and int(count) <= MAX_EXACT_INTEGER
     return int(count) if is_whole or isinstance(count, Integral) else float(count)
 
@@ -76,5 +77,5 @@ def as_proportion(share: float, name: str) -> float:
     share = as_number(share, name)
     if not 0 < share < 1:
         advice = f" Write {share:g} % as {share / 100:g}." if 1 < share < 100 else ""
-        raise ValueError(f"{name} must be above 0 and below 1, but is {show(share)}.{advice}")
+        raise InputError(f"{name} must be above 0 and below 1, but is {show(share)}.{advice}")
     return float(share)

@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from .._errors import InputError
 from .arrays import Amounts, Floats, as_array, as_column, columns, describe_first, refuse_missing
 from .builtin_values import as_builtin
 from .numeric_arguments import MAX_EXACT_INTEGER, MAX_TOTAL, as_cost
@@ -20,7 +21,7 @@ def as_scores(values: NDArray[Any], name: str = "scores") -> Floats:
         huge = (values > MAX_EXACT_INTEGER) | (values < -MAX_EXACT_INTEGER)
         huge[huge] = [isinstance(value, Integral) for value in values[huge]]
         if huge.any():
-            raise ValueError(
+            raise InputError(
                 f"{name} has {describe_first(values, huge)}, too large to tell from its "
                 "neighbours as a float. Subtract the smallest value from all of them, or use "
                 "their ranks."
@@ -39,7 +40,7 @@ def as_probabilities(values: ArrayLike) -> Floats:
     floats = one_or_more_scores(values, "probabilities")
     outside = (floats < 0) | (floats > 1)
     if outside.any():
-        raise ValueError(
+        raise InputError(
             f"probabilities must lie between 0 and 1, but has {describe_first(floats, outside)}. "
             "Divide percentages by 100; turn other scores into probabilities with recalibrate."
         )
@@ -52,7 +53,7 @@ def as_weights(weights: ArrayLike | None, **other_columns: ArrayLike) -> Floats 
         return None
     floats = _non_negative(columns(**other_columns, weights=weights)[-1], "weights")
     if not floats.any():
-        raise ValueError("The weights are all zero, which leaves no rows. Give some a weight.")
+        raise InputError("The weights are all zero, which leaves no rows. Give some a weight.")
     return floats
 
 
@@ -85,13 +86,13 @@ def _non_negative(values: NDArray[Any], name: str) -> Floats:
     refuse_missing(values, name)
     floats = _finite(values, name).astype(float, copy=False)
     if floats.min() < 0:
-        raise ValueError(
+        raise InputError(
             f"{name} cannot be negative, but has {describe_first(values, floats < 0)}. "
             "Give 0 or more."
         )
     with np.errstate(over="ignore"):
         if floats.sum() > MAX_TOTAL:
-            raise ValueError(f"The total of {name} is over {MAX_TOTAL}. Use larger units.")
+            raise InputError(f"The total of {name} is over {MAX_TOTAL}. Use larger units.")
     return floats
 
 
@@ -100,17 +101,17 @@ def _finite(values: NDArray[Any], name: str) -> Floats:
         refuse_missing(values, name)
         invalid = np.array([not isinstance(v, Real) for v in values.tolist()])
         if invalid.any() or values.dtype.kind != "O":
-            raise ValueError(
+            raise InputError(
                 f"{name} must be numbers, but has {describe_first(values, invalid)}. "
                 "Convert them first, for instance with np.array(values, dtype=float)."
             )
     try:
         floats = values if values.dtype.kind == "f" else values.astype(float)
     except OverflowError:
-        raise ValueError(f"{name} has a number too large for a float. Use larger units.") from None
+        raise InputError(f"{name} has a number too large for a float. Use larger units.") from None
     finite = np.isfinite(floats)
     if not finite.all():
-        raise ValueError(
+        raise InputError(
             f"{name} must be finite numbers, but has {describe_first(floats, ~finite)}. "
             "Give that row a real value, or leave it out of every array."
         )

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from .._errors import InputError
 from .._validation import Counts, Floats, as_builtin
 
 
@@ -69,7 +70,7 @@ class Dataset:
     def __getitem__(self, column: str) -> Floats:
         """Return the column with this name."""
         if column not in self.columns:
-            raise ValueError(f"There is no column {column!r}. Choose from {list(self.columns)}.")
+            raise InputError(f"There is no column {column!r}. Choose from {list(self.columns)}.")
         return self.features[:, self.columns.index(column)]
 
     def select(self, *columns: str) -> Dataset:
@@ -86,7 +87,7 @@ class Dataset:
             A new data set with the same labels.
         """
         if not columns or not all(isinstance(column, str) for column in columns):
-            raise ValueError(f"Name the columns one by one, as in select{self.columns[:2]}.")
+            raise InputError(f"Name the columns one by one, as in select{self.columns[:2]}.")
         return replace(self, columns=columns, features=np.column_stack([self[c] for c in columns]))
 
     def split(self, seed: int = 0) -> Split:

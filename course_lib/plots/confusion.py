@@ -13,6 +13,7 @@ from matplotlib.patches import Rectangle
 from matplotlib.ticker import NullLocator
 
 from .. import _validation
+from .._errors import InputError
 from ..metrics import Confusion, show_count, show_rate
 from .style import FAINT, INK, MUTED, OUTCOME_STYLES, YELLOW, disable_mathtext, legend, marker_style
 
@@ -50,9 +51,9 @@ def people(ax: Axes, table: Confusion, *, scattered: bool = False) -> Axes:
     counts = {outcome: getattr(table, outcome) for outcome in OUTCOME_STYLES}
     total = sum(counts.values())
     if not 0 < total <= _MAX_PEOPLE:
-        raise ValueError(f"people() draws 1 to {_MAX_PEOPLE:,} people, not {total:,}. Use boxes().")
+        raise InputError(f"people() draws 1 to {_MAX_PEOPLE:,} people, not {total:,}. Use boxes().")
     if any(count % 1 for count in counts.values()):
-        raise ValueError("people() draws whole people, but these counts are weighted. Use boxes().")
+        raise InputError("people() draws whole people, but these counts are weighted. Use boxes().")
     columns = 10 * math.ceil(math.sqrt(total * 2.5) / 10)
     order = np.random.RandomState(0).permutation(total) if scattered else np.arange(total)
     for outcome, taken in zip(counts, np.split(order, np.cumsum([*counts.values()])), strict=False):
@@ -85,7 +86,7 @@ def boxes(ax: Axes, table: Confusion, *, measure: str | None = None, crowd: bool
         The same `ax`.
     """
     if measure is not None and measure not in METRIC_OUTCOMES:
-        raise ValueError(f"measure must be one of {list(METRIC_OUTCOMES)}, not {measure!r}.")
+        raise InputError(f"measure must be one of {list(METRIC_OUTCOMES)}, not {measure!r}.")
     _draw_headings(ax)
     if measure:
         ax.set_xlabel(

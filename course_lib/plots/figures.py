@@ -17,6 +17,7 @@ from matplotlib.figure import Figure
 from PIL import Image
 
 from .. import _validation
+from .._errors import InputError
 from .style import course_style, disable_mathtext
 
 PAGE_DPI = 96
@@ -154,7 +155,7 @@ def new_figure(
     widths = given.tolist() if given.ndim else [1.0] * count
     size = size or ((7, 3.6) if len(widths) == 1 else (8.8, 3.8))
     if max(size) > MAX_INCHES:
-        raise ValueError(f"size is in inches, up to {MAX_INCHES} each way, but is {size}.")
+        raise InputError(f"size is in inches, up to {MAX_INCHES} each way, but is {size}.")
     canvas = Figure(figsize=(float(size[0]), float(size[1])), dpi=PAGE_DPI * PIXEL_RATIO)
     canvas.set_layout_engine("constrained", w_pad=0.08, h_pad=0.07)
     FigureCanvasAgg(canvas)

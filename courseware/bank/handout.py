@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 
+from course_lib._errors import InputError
 from courseware.checker.calling import as_arguments
 from courseware.checker.plain import to_plain
 from courseware.checker.question import Data
@@ -45,8 +46,8 @@ class Handout:
                 data = {sheet: as_arguments(own) for sheet, own in stored["data"].items()}
                 return cls(student_id=stored["student_id"], data=data, numbers=stored["numbers"])
         except (ValueError, LookupError, TypeError, AttributeError):
-            raise ValueError(f"{name} is damaged. Unpack a fresh copy of the handout.") from None
-        raise ValueError(f"{name} has format {stored['format']}. Upgrade the course to read it.")
+            raise InputError(f"{name} is damaged. Unpack a fresh copy of the handout.") from None
+        raise InputError(f"{name} has format {stored['format']}. Upgrade the course to read it.")
 
     @classmethod
     def in_folder(cls, folder: Path) -> Handout | None:

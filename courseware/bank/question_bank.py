@@ -11,6 +11,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+from course_lib._errors import InputError
 from courseware.authoring import Sheet
 from courseware.checker.diagnosis.program import Origin
 from courseware.checker.display import Output, Statement, show_once
@@ -60,7 +61,7 @@ class QuestionBank:
         """Judge an answer, and say why if it is wrong."""
         self._require(name)
         if answer is _LEFT_OUT:
-            raise ValueError(f'Give your answer after the name: check("{name}", {name}).')
+            raise InputError(f'Give your answer after the name: check("{name}", {name}).')
         return show_once(self.verdict(name, answer, Origin.of(answer, sys._getframe(1))))
 
     def verdict(self, name: str, answer: Any, origin: Origin) -> Verdict:
@@ -83,7 +84,7 @@ class QuestionBank:
         for prediction in self.sheet_of[name].predictions:
             if prediction.name == name:
                 return show_once(Prediction(prediction))
-        raise ValueError(f'{name} is a question on a sheet. Use check("{name}", answer).')
+        raise InputError(f'{name} is a question on a sheet. Use check("{name}", answer).')
 
     def my_data(self, sheet: str | int, *, homework: bool = False) -> Data:
         """Your own data set for a sheet: your handout's or, unless it is homework, the course's."""
@@ -91,12 +92,12 @@ class QuestionBank:
         handout = self._handout_for(found.question_names[0])
         own = handout.data.get(found.data_number) if handout else None
         if homework and own is None:
-            raise ValueError(NO_HANDOUT)
+            raise InputError(NO_HANDOUT)
         return copy.deepcopy(found.default_data if own is None else own)
 
     def start_homework(self, student_id: str) -> None:
         """In a homework notebook: draw the numbers that go with your ID."""
-        raise ValueError("There is no homework here. Run its notebook's cells from the first.")
+        raise InputError("There is no homework here. Run its notebook's cells from the first.")
 
     def variant(self, name: str, handout: Handout | None) -> Question:
         """Return a question as it is put to the student who has this handout."""
@@ -112,7 +113,7 @@ class QuestionBank:
         """Return the sheet that has this number or file name."""
         number = str(name).partition("_")[0].zfill(2)
         if number not in self.sheets:
-            raise ValueError(f"There is no sheet {name}. Choose from {', '.join(self.sheets)}.")
+            raise InputError(f"There is no sheet {name}. Choose from {', '.join(self.sheets)}.")
         return self.sheets[number]
 
     def _handout_for(self, name: str) -> Handout | None:
@@ -126,8 +127,8 @@ class QuestionBank:
 
     def _require(self, name: str) -> None:
         if not isinstance(name, str):
-            raise ValueError('The question\'s name comes first, in quotes: check("name", answer).')
+            raise InputError('The question\'s name comes first, in quotes: check("name", answer).')
         if name not in self.questions:
             near = difflib.get_close_matches(name.lower(), self.questions, n=1, cutoff=0.4)
             way_out = f'Did you mean "{near[0]}"?' if near else "Its name is in its cl.check line."
-            raise ValueError(f'There is no question "{name}". {way_out}')
+            raise InputError(f'There is no question "{name}". {way_out}')

@@ -123,7 +123,8 @@ ADVICE = (
 
 def with_line(error: BaseException, line: str | None) -> str:
     """Return a one-line summary of an error, followed by the learner's line if it is known."""
-    summary = traceback.format_exception_only(error)[-1].strip()[:300]
+    summary = traceback.format_exception_only(error)[-1].strip()
+    summary = summary.removeprefix(f"{type(error).__module__}.")[:300]
     return summary + (f"\nin your line: {line.strip()[:200]}" if line else "")
 
 

@@ -51,7 +51,7 @@ def as_question(record: Recorded) -> Question:
 
     def with_numbers(numbers: Data) -> Question:
         statement = f"{record['statement'].format(**numbers)}\n\n*{rounding_rule()}*"
-        own = {"numbers": numbers, "statement": statement, "personal": True}
+        own: Data = {"numbers": numbers, "statement": statement, "personal": True}
         return ValueQuestion(answer_type=answer_type, **common | own)
 
     variants = Variants(lambda rng: cases[rng.randint(len(cases))], with_numbers)

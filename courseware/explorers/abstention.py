@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from course_lib import _validation
+from course_lib._errors import InputError
 from course_lib._validation.multiclass_labels import labels_and_classes
 from course_lib.metrics import Confusion, ratio, show_exactly, show_rate
 from course_lib.thresholds import sweep
@@ -70,7 +71,7 @@ def handing_over(
     """
     _, actual, predicted = labels_and_classes(labels, predictions)
     if (array := _validation.as_array(top, "top")).ndim == 2 and array.shape[1] > 1:
-        raise ValueError("top must be one probability for each row. Take it with .max(axis=1).")
+        raise InputError("top must be one probability for each row. Take it with .max(axis=1).")
     _validation.columns(labels=labels, predictions=predictions, top=top)
     curve = sweep(*_validation.labels_and_probabilities(actual == predicted, top))
     error_cost = _validation.as_cost(error_cost, "error_cost")

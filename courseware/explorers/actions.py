@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from course_lib import _validation
+from course_lib._errors import InputError
 from course_lib.decisions import Actions, counts_by_action, envelope
 from course_lib.plots.actions import band_label_positions, envelope_limits
 from course_lib.plots.style import MUTED, YELLOW, series_style
@@ -52,7 +53,7 @@ def bands(
         An interactive figure. End a cell with it, or pass it to `display`.
     """
     if vary not in actions.if_positive:
-        raise ValueError(f"vary must be one of {list(actions.if_positive)}, but is {vary!r}.")
+        raise InputError(f"vary must be one of {list(actions.if_positive)}, but is {vary!r}.")
     curve = sweep(*_validation.labels_and_probabilities(labels, probabilities, positive))
     right, bottom, top = envelope_limits(actions)
     x_axis = Axis.linear("probability of being positive", 0, right)

@@ -7,6 +7,7 @@ from functools import cache
 import numpy as np
 
 from course_lib import _validation
+from course_lib._errors import InputError
 from course_lib.intervals import Interval
 from course_lib.metrics import Confusion
 from course_lib.noisy_labels import corrected_from_share, flag_rate_intervals
@@ -45,7 +46,7 @@ def judge(*, rate: float, sensitivity: float, specificity: float) -> Explorer:
     rate, sensitivity = _from_0_to_1(rate, "rate"), _from_0_to_1(sensitivity, "sensitivity")
     specificity = _from_0_to_1(specificity, "specificity")
     if not _is_better_than_chance(sensitivity, specificity):
-        raise ValueError(
+        raise InputError(
             f"A judge with sensitivity {sensitivity:.3g} and specificity {specificity:.3g} is no "
             "better than chance. They must add up to more than 1."
         )
@@ -86,7 +87,7 @@ def judge(*, rate: float, sensitivity: float, specificity: float) -> Explorer:
 
 def _from_0_to_1(value: float, name: str) -> float:
     if not 0 <= (share := _validation.as_number(value, name)) <= 1:
-        raise ValueError(f"{name} must be from 0 to 1, but is {share!r}. Write 5 % as 0.05.")
+        raise InputError(f"{name} must be from 0 to 1, but is {share!r}. Write 5 % as 0.05.")
     return share
 
 

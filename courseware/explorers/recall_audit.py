@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from course_lib import _validation
+from course_lib._errors import InputError
 from course_lib._float_comparison import at_or_above
 from course_lib._validation import Flags
 from course_lib.intervals import Interval, wilson
@@ -51,9 +52,9 @@ def audit(
     actual, values = _validation.labels_and_scores(labels, scores, positive)
     flagged = at_or_above(values, _validation.as_threshold(threshold))
     if flagged.all():
-        raise ValueError("Every row is flagged, so none is left to audit. Raise the threshold.")
+        raise InputError("Every row is flagged, so none is left to audit. Raise the threshold.")
     if not (found := int(np.sum(actual & flagged))):
-        raise ValueError(
+        raise InputError(
             "No positive row is flagged, so there is no recall to audit. Lower the threshold, "
             "or check the labels."
         )

@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from course_lib import _validation
+from course_lib._errors import InputError
 from course_lib._validation import Counts, Flags, Floats
 from course_lib.plots.style import INK, MUTED, OUTCOME_STYLES, SERIES_COLOURS
 from course_lib.recall_guarantee import chances_of_falling_short, safe_rank
@@ -47,7 +48,7 @@ def promise(labels: ArrayLike, scores: ArrayLike, *, positive: object = None) ->
     actual, values = _validation.labels_and_scores(labels, scores, positive)
     ascending, curve = np.sort(values[actual]), sweep(actual, values)
     if not (n := len(ascending)):
-        raise ValueError("labels has no positive, so there is no recall to guarantee. Add some.")
+        raise InputError("labels has no positive, so there is no recall to guarantee. Add some.")
     safe = {recall: safe_rank(n, recall=recall, confidence=_CONFIDENCE) for recall in _TARGETS}
     even = np.linspace(1, n // 4 + 1, 12).round().astype(int).tolist()
     control = slider("k", {*even, *safe.values()} - {0}, n // 10 + 1)

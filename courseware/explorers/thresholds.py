@@ -7,6 +7,7 @@ from functools import cache
 
 from numpy.typing import ArrayLike
 
+from course_lib._errors import InputError
 from course_lib._float_comparison import first_argmin
 from course_lib.metrics import precision_at_prevalence, show_exactly, show_rate
 from course_lib.plots.downsampling import downsample
@@ -237,5 +238,5 @@ def costs(
 def _two_class_sweep(labels: ArrayLike, scores: ArrayLike, positive: object) -> Sweep:
     curve = sweep(labels, scores, positive=positive)
     if math.isnan(curve.roc_auc):
-        raise ValueError("labels has only one class. A ROC curve needs positives and negatives.")
+        raise InputError("labels has only one class. A ROC curve needs positives and negatives.")
     return curve

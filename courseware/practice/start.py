@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from pathlib import Path
 
+from course_lib._errors import InputError
 from courseware.bank import QuestionBank
 from courseware.checker.display import running_shell
 
@@ -23,7 +24,7 @@ def start_practice(
         number = None if lesson is None else bank.sheet(lesson).number
     except ValueError:
         advice = f"Give a number from 1 to {len(bank.sheets)}, as in cl.practice(3)."
-        raise ValueError(f"There is no lesson {lesson!r}. {advice}") from None
+        raise InputError(f"There is no lesson {lesson!r}. {advice}") from None
     # There is no kernel in a terminal, or in the shell that `course check` and `course mark` use.
     if getattr(running_shell(), "kernel", None) is None:
         print("Practice needs a running notebook. Open exercises/practice.ipynb in Jupyter.")

@@ -11,6 +11,7 @@ from typing import Any
 from numpy.typing import ArrayLike
 
 from course_lib import _validation
+from course_lib._errors import InputError
 from course_lib.metrics import show_exactly
 from course_lib.plots import CAN_DRAW
 from courseware.saving import write_all_or_none
@@ -95,7 +96,7 @@ class DecisionReport:
         """
         path = Path(path).expanduser()
         if path.suffix.lower() not in (".html", ".htm"):
-            raise ValueError(
+            raise InputError(
                 f"The report is a web page, so end its name in .html, not {path.name}."
             )
         if not path.parent.is_dir():

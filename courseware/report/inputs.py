@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from course_lib import _validation
+from course_lib._errors import InputError
 from course_lib._validation import Counts, Flags, Floats
 
 from .policy_costs import CostedRows, weights_for_prevalence
@@ -85,7 +86,7 @@ def prepare_inputs(
             weights[part] = weights_for_prevalence(actual[part], prevalence)
     error_costs = _validation.as_error_costs(costs_per_case, weights)
     if not (error_costs[actual].any() and error_costs[~actual].any()):
-        raise ValueError(
+        raise InputError(
             "fn_cost and fp_cost must both be above 0. If one mistake is free, then flagging "
             "nobody or everyone is free too, and no model is needed."
         )
@@ -120,16 +121,16 @@ def rows_by_group(codes: Counts) -> list[Counts]:
 
 def _refuse_conflicting_options(optional: dict[str, Any], prevalence: float | None) -> None:
     if prevalence is not None and "weights" in optional:
-        raise ValueError(
+        raise InputError(
             "Give weights= or prevalence=, but not both. The weights already fix the prevalence."
         )
     if "test_rows" in optional and "time" in optional:
-        raise ValueError("Give test_rows= or time=, but not both. Each says which rows to test on.")
+        raise InputError("Give test_rows= or time=, but not both. Each says which rows to test on.")
     if (
         "test_rows" in optional
         and _validation.columns(test_rows=optional["test_rows"])[0].dtype != bool
     ):
-        raise ValueError(
+        raise InputError(
             "test_rows must be True or False for each row, not row numbers or 0 and 1. "
             "Use a comparison, such as month >= 7."
         )
@@ -144,7 +145,7 @@ def _canonical_order(*columns: Any) -> Counts:
 def _groups(groups: ArrayLike) -> Categories:
     names, codes = _validation.as_groups(groups)
     if len(names) > MAX_GROUPS:
-        raise ValueError(
+        raise InputError(
             f"groups has {len(names):,} values, over the limit of {MAX_GROUPS:,}. Name a column "
             "with a few kinds of case, such as a region, and not an ID or an amount."
         )
@@ -172,7 +173,7 @@ def _capacity_share(capacity: float, cases: float) -> float:
     try:
         return min(1.0, _validation.as_count(capacity, "capacity", minimum=1) / float(cases))
     except (ValueError, OverflowError):
-        raise ValueError(
+        raise InputError(
             f"capacity is {capacity!r:.60}. Give the number of these cases that can be flagged, "
             "such as 500, or their share, such as 0.02."
         ) from None
@@ -182,14 +183,14 @@ def _refuse_too_few(actual: Flags, is_test: Flags | None, split_argument: str) -
     for name, members in (("positive", actual), ("negative", ~actual)):
         total = np.count_nonzero(members)
         if total < 2 * MIN_ROWS_PER_CLASS:
-            raise ValueError(
+            raise InputError(
                 f"Too few {name} rows for a report: {total} of {len(actual):,}. It needs "
                 f"{MIN_ROWS_PER_CLASS} to choose a threshold and {MIN_ROWS_PER_CLASS} more to test "
                 "it, and far more to be sure. Check the labels, or gather more rows."
             )
         to_test = total // 2 if is_test is None else np.count_nonzero(members & is_test)
         if min(to_test, total - to_test) < MIN_ROWS_PER_CLASS:
-            raise ValueError(
+            raise InputError(
                 f"{split_argument} leaves {total - to_test:,} {name} rows to choose a threshold "
                 f"and {to_test:,} to test it. Each part needs {MIN_ROWS_PER_CLASS} or more."
             )

@@ -10,6 +10,7 @@ from typing import Any
 
 import numpy as np
 
+from course_lib._errors import InputError
 from course_lib._validation import Flags, Floats
 from course_lib.intervals import Interval
 from course_lib.metrics import Confusion, confusion
@@ -129,7 +130,7 @@ def weights_for_prevalence(actual: Flags, prevalence: float) -> Floats:
     positives, negatives = np.count_nonzero(actual), np.count_nonzero(~actual)
     weight_ratio = (1 - prevalence) / prevalence * positives / negatives
     if not 1e-100 < weight_ratio < 1e100:
-        raise ValueError(f"prevalence is {prevalence}, too far from that of these rows to use.")
+        raise InputError(f"prevalence is {prevalence}, too far from that of these rows to use.")
     return np.where(actual, max(1.0, 1 / weight_ratio), max(1.0, weight_ratio))
 
 

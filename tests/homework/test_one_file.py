@@ -64,6 +64,19 @@ def test_a_blank_id_stops_everything_and_an_unknown_one_only_warns(room):
     assert room.row(late) == (TOTAL, "marked")
 
 
+def test_a_refusal_is_short_in_the_notebook_and_in_the_feedback(room):
+    line = "break_even = cl.confusion([1, 0], [1]).fp"
+    notebook = run_all(room.answered("20417735", break_even=line))
+    (error,) = notebook.cells[place_of(notebook, "break_even")].outputs
+    message = f"InputError: {error.evalue}"
+    assert error.traceback == [f"In line 1 of your cell:\n    {line}", message]
+    room.hand_in("work.ipynb", notebook)
+    room.mark()
+    (page,) = room.folder.glob("feedback/20417735*")
+    feedback = page.read_text("utf-8")
+    assert message in feedback and line in feedback and "_errors" not in feedback
+
+
 def test_a_student_who_changes_their_id_is_told_to_go_through_it_again(room, capsys):
     bank = room.assignment.bank
     for typed, is_told in {"555123": False, "00555123": False, "20417735": True}.items():

@@ -11,6 +11,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from course_lib._errors import InputError
 from course_lib._validation import Counts, Floats, as_builtin
 
 _MISSING = {"", "na", "nan", "n/a", "#n/a", "<na>", "null", "?"}
@@ -40,7 +41,7 @@ class Column(NamedTuple):
             cell, line = faulty[0]
             shown = repr(cell[:40]) if cell else "nothing"
             more = f" (the first of {len(faulty):,} such rows)" if len(faulty) > 1 else ""
-            raise ValueError(f"has {shown} in column {self.name!r} on line {line}{more}. {cause}")
+            raise InputError(f"has {shown} in column {self.name!r} on line {line}{more}. {cause}")
 
 
 def has_decimal_comma(column: Column) -> bool:

@@ -7,6 +7,7 @@ from os import PathLike
 from pathlib import Path
 from typing import NamedTuple
 
+from course_lib._errors import InputError
 from course_lib._validation import Counts, Floats
 
 from .columns import Column, as_labels, as_numbers, as_texts, has_decimal_comma
@@ -48,7 +49,7 @@ def read_scores(
     (array([1, 0]), array([0.9 , 0.25]))
     """
     if not (isinstance(label, str) and isinstance(score, str)) or label == score:
-        raise ValueError(
+        raise InputError(
             f"label= and score= take the names of two columns, but are {label!r} and {score!r}."
         )
     columns = read_columns(path, label=label, numbers={score: "score"}, positive=positive)
@@ -82,7 +83,7 @@ def read_columns(
         column = {name: Column(name, table.columns[name], table.lines) for name in names}
         try:
             if not table.lines:
-                raise ValueError("has a header but no rows below it.")
+                raise InputError("has a header but no rows below it.")
             # Semicolons and decimal commas come from countries where 1.234 can be over a thousand.
             point_may_mark_thousands = table.separator == ";" or any(
                 has_decimal_comma(column[name]) for name in numbers
@@ -96,7 +97,7 @@ def read_columns(
                 {name: as_texts(column[name], noun) for name, noun in texts.items()},
             )
         except ValueError as error:
-            raise ValueError(f"{Path(path).name} {error}") from None
+            raise InputError(f"{Path(path).name} {error}") from None
 
     readings, errors = {}, []
     for row_names in row_name_candidates(path, names):
@@ -107,7 +108,7 @@ def read_columns(
     if not readings:
         raise errors[0]
     if list(readings) == [False, True]:
-        raise ValueError(
+        raise InputError(
             f"{Path(path).name} has one cell more in each row than in its header. Either the first "
             "is a row's name or the last is spare, and both make sense. Give that column a heading."
         )

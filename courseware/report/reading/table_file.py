@@ -19,6 +19,8 @@ from os import PathLike
 from pathlib import Path
 from typing import Any, NamedTuple, TextIO
 
+from course_lib._errors import InputError
+
 MAX_MEGABYTES = 200
 _HEADER_WITHIN_ROWS = 50
 _SAMPLE_ROWS = 1000
@@ -111,7 +113,7 @@ def read_whole_table(path: Path, likely: Sequence[str]) -> WholeTable:
             map(_normalize_heading, header.cells)
         )
         if not is_known and any("@" in cell or cell.isdigit() for cell in header.cells):
-            raise ValueError(
+            raise InputError(
                 f"starts with a row of data on line {header.line}: {_listed(header.cells)}. "
                 "Put the header row above it."
             )
@@ -129,13 +131,13 @@ def _opened(path: Path, headings: Sequence[str]) -> Iterator[tuple[TextIO, _Head
     path = path.expanduser()
     try:
         if not path.is_file():
-            raise ValueError(f"is not a file. Check the name, and the folder: {path.absolute()}")
+            raise InputError(f"is not a file. Check the name, and the folder: {path.absolute()}")
         opener: Any = gzip.open if path.suffix.lower() == ".gz" else open
         with opener(path, "rb") as file:
             # Seeking checks the uncompressed size without loading the file into memory.
             file.seek(MAX_MEGABYTES * 10**6)
             if file.read(1):
-                raise ValueError(
+                raise InputError(
                     f"is over the limit of {MAX_MEGABYTES} MB. Save only the columns that are "
                     "needed."
                 )
@@ -144,15 +146,15 @@ def _opened(path: Path, headings: Sequence[str]) -> Iterator[tuple[TextIO, _Head
                 header = _find_header(text, headings)
                 yield _with_standard_quotes(text, header), header
     except (gzip.BadGzipFile, EOFError, zlib.error):
-        raise ValueError(
+        raise InputError(
             f"{path.name} is damaged, or is not a gzip file. Copy it again, or rename it."
         ) from None
     except UnicodeDecodeError:
-        raise ValueError(f"{path.name} {_SAVE_AS_UTF8}") from None
+        raise InputError(f"{path.name} {_SAVE_AS_UTF8}") from None
     except OSError as error:
-        raise ValueError(f"{path.name} cannot be read: {error.strerror}.") from None
+        raise InputError(f"{path.name} cannot be read: {error.strerror}.") from None
     except ValueError as error:
-        raise ValueError(f"{path.name} {error}") from None
+        raise InputError(f"{path.name} {error}") from None
 
 
 def _with_standard_quotes(file: TextIO, header: _Header) -> TextIO:
@@ -220,9 +222,9 @@ def _find_header(file: TextIO, required: Sequence[str]) -> _Header:
                     candidates.append(_Header(cells, separator, above, reader.line_num))
                     above = [*above, cells]
     if not candidates:
-        raise ValueError(f"has no table. It needs a header row with {_listed(required)}.")
+        raise InputError(f"has no table. It needs a header row with {_listed(required)}.")
     if any("\0" in cell for cell in candidates[0].cells):
-        raise ValueError(_SAVE_AS_UTF8)
+        raise InputError(_SAVE_AS_UTF8)
     wanted = set(map(_normalize_heading, required))
 
     def match_score(header: _Header) -> tuple[int, int, int]:
@@ -244,14 +246,14 @@ def _positions(header: _Header, required: Sequence[str], optional: Sequence[str]
             if _normalize_heading(cell) == _normalize_heading(name)
         ]
         if len(found) > 1:
-            raise ValueError(
+            raise InputError(
                 f"has {len(found)} columns called {name!r} on line {header.line}. "
                 "Rename all but one."
             )
         if found:
             positions[name] = found[0]
         elif name in required:
-            raise ValueError(
+            raise InputError(
                 f"has no column {name!r}. Its columns, on line {header.line}, are "
                 f"{_listed(header.cells)}. The table needs a header row, and commas, "
                 "semicolons or tabs between its columns."
@@ -265,7 +267,7 @@ def _refuse_rows_above(header: _Header, needed: list[int]) -> None:
         complete = len(row) == len(header.cells) and all(row[i] for i in needed)
         code = len(row) == 1 and re.fullmatch(r"[^\s\d]*\d\S*", row[0])
         if complete and (code or sum(map(bool, row)) > 1):
-            raise ValueError(
+            raise InputError(
                 f"has what may be a row of data above its header on line {header.line}: "
                 f"{_listed(row)}. Move it below the header, or delete it if it is a title."
             )
@@ -288,17 +290,17 @@ def _rows(file: TextIO, header: _Header) -> Iterator[tuple[int, list[str]]]:
                 yield line, row
             line = header.line + reader.line_num + 1
     except csv.Error as error:
-        raise ValueError(
+        raise InputError(
             f"has a cell that cannot be read in the row on line {line} ({error}). "
             'Look for a stray quotation mark ("), or one that is never closed.'
         ) from None
 
 
-def _ragged_row_error(line: int, row: list[str], header: _Header, width: int) -> ValueError:
+def _ragged_row_error(line: int, row: list[str], header: _Header, width: int) -> InputError:
     other = "the first row" if len(row) == len(header.cells) else "the header"
     expected = width if len(row) == len(header.cells) else len(header.cells)
     cells = "cell" if len(row) == 1 else "cells"
-    return ValueError(
+    return InputError(
         f"has {len(row)} {cells} on line {line} ({_listed(row)}), but "
         f"{other} has {expected}. Give each row one cell for each column, and put quotation "
         f"marks around a cell that contains {header.separator!r}."
@@ -314,7 +316,7 @@ def _refuse_second_header(table: Table, required: Sequence[str]) -> None:
             p for p in places if not cells[p][:1].isdigit() and _normalize_heading(cells[p]) == key
         ]
     if places:
-        raise ValueError(f"repeats its header on line {table.lines[places[0]]}. Delete that line.")
+        raise InputError(f"repeats its header on line {table.lines[places[0]]}. Delete that line.")
 
 
 def _listed(cells: Sequence[str]) -> str:

@@ -16,6 +16,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from course_lib._errors import InputError
 from course_lib._validation import Counts, Floats
 
 _ADVICE = "Write every time as in 2025-03-31, year in full, or as a number with no separators."
@@ -68,14 +69,14 @@ def order_in_time(texts: Sequence[str]) -> Counts:
             if parser is _iso_8601:  # The remaining parsers are slower, and would agree.
                 break
     if not fitting:
-        raise ValueError(f"time has {texts[most_read][:60]!r}, which cannot be read. {_ADVICE}")
+        raise InputError(f"time has {texts[most_read][:60]!r}, which cannot be read. {_ADVICE}")
     if _takes_days_for_years(fitting):
         del fitting["ymd"]
     orders = [np.unique(positions, return_inverse=True)[1] for positions in fitting.values()]
     for order in orders[1:]:
         if (differs := order != orders[0]).any():
             example = texts[int(np.argmax(differs))][:60]
-            raise ValueError(
+            raise InputError(
                 f"time has values such as {example!r}, which can be read in two ways that put "
                 f"them in different orders. {_ADVICE}"
             )
@@ -105,7 +106,7 @@ def _parsers() -> Iterator[tuple[str, Callable[[str], _Time]]]:
 def _refuse_mixed_zones(texts: Sequence[str], times: list[_Time]) -> None:
     for text, time in zip(texts, times, strict=True):
         if time.zone != times[0].zone:
-            raise ValueError(
+            raise InputError(
                 f"time has {texts[0][:60]!r} and {text[:60]!r}, but the gap between their time "
                 "zones is not known. Give every time an offset such as -07:00, or use one zone."
             )
