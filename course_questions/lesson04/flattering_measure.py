@@ -111,3 +111,12 @@ def picks_precision() -> Data:
 )
 def picks_recall() -> Data:
     return {"flattering": "recall"}
+
+
+@flattering_measure.mistake(
+    "Those are the metrics for the lesson's thyroid patients. This question is about patients of "
+    "your own. Make them with cl.datasets.synthetic, and repeat the steps."
+)
+def thyroid_patients() -> Data:
+    table = cl.Confusion(tp=22, fn=16, fp=5, tn=748)  # The lesson's validation set, at 0.5.
+    return {name: getattr(table, name) for name in _METRICS}

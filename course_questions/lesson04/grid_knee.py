@@ -75,7 +75,7 @@ def returns_distance(distances: np.ndarray) -> float:
 
 @grid_knee.mistake(
     "That threshold has the best F1, which is a different compromise. The knee is the point "
-    "nearest to (1, 1)."
+    "nearest to (1, 1). Calculate each point's distance to that corner."
 )
 def best_f1(grid: np.ndarray, curve: cl.Sweep) -> float:
     return grid[np.argmax(on_grid(curve, "f1")[0])]
@@ -90,7 +90,8 @@ def adds_the_gaps(grid: np.ndarray, recalls: np.ndarray, precisions: np.ndarray)
 
 
 @grid_knee.mistake(
-    "That is the knee of the exact sweep. The question asks for one of the 51 thresholds."
+    "That is the knee of the exact sweep. The question asks for one of the 51 thresholds. "
+    "Calculate the distances for those thresholds only."
 )
 def exact_sweep(curve: cl.Sweep) -> float:
     return curve.knee
@@ -99,6 +100,14 @@ def exact_sweep(curve: cl.Sweep) -> float:
 @grid_knee.mistake("That point is the farthest from the corner (1, 1). The knee is the nearest.")
 def farthest(grid: np.ndarray, distances: np.ndarray) -> float:
     return grid[np.nanargmax(distances)]
+
+
+@grid_knee.mistake(
+    "That point is the nearest to (0, 0), where precision and recall are both worst. Measure how "
+    "far each precision and each recall is from 1."
+)
+def nearest_to_origin(grid: np.ndarray, recalls: np.ndarray, precisions: np.ndarray) -> float:
+    return grid[np.nanargmin(np.hypot(recalls, precisions))]
 
 
 @grid_knee.drill("The knee")

@@ -148,6 +148,24 @@ def returns_index(position: int) -> int:
     return position
 
 
+@threshold_for_recall.mistake(
+    "You take a quantile of the ill patients' scores. np.quantile interpolates between two scores, "
+    "so the recall at its result can be below the target. Try the scores themselves as thresholds, "
+    "and check the recall of each."
+)
+def interpolated_quantile(labels: np.ndarray, scores: np.ndarray, target: float) -> float:
+    return np.quantile(scores[labels == 1], 1 - target)
+
+
+@threshold_for_recall.mistake(
+    "You choose the recall that is nearest to the target, but the nearest recall can be below it. "
+    "First keep only the thresholds that meet the target, and then choose among those.",
+    accepts=_flags_the_same,
+)
+def nearest_recall(curve: cl.Sweep, target: float) -> float:
+    return curve.thresholds[np.argmin(np.abs(curve.recall - target))]
+
+
 @threshold_for_recall.drill("A threshold for a recall")
 def drill(rng: RandomState, s: Scenario) -> Problem:
     positives, target = pick(rng, 4, 5), pick(rng, 0.4, 0.5, 0.6, 0.7, 0.75, 0.8, 1.0)

@@ -61,7 +61,8 @@ def ties_win(gaps: np.ndarray) -> Any:
 
 
 @auc_by_pairs.mistake(
-    "You count the pairs in which the {negative} {item} scores higher, which gives 1 - AUC."
+    "You count the pairs in which the {negative} {item} scores higher, which gives 1 - AUC. Check "
+    "the direction of your comparison."
 )
 def wrong_class_positive(right: float) -> float:
     return 1 - right

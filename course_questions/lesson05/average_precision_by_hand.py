@@ -92,7 +92,8 @@ def one_precision(precisions: np.ndarray) -> float:
 
 
 @average_precision_by_hand.mistake(
-    "That is the ROC AUC of this ranking. The question asks for the average precision."
+    "That is the ROC AUC of this ranking. The question asks for the average precision. Start with "
+    "the precision at each {positive} {item}."
 )
 def roc_auc(is_ill: np.ndarray) -> float:
     return cl.sweep(is_ill, -np.arange(len(is_ill))).roc_auc

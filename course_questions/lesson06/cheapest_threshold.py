@@ -153,8 +153,11 @@ def _is_a_position(position: float, right: float, **case: Any) -> bool:
     """Return whether a cheapest threshold is at this position in any usual list of candidates."""
     scores, is_cheapest = case["scores"], _accepts_equal_cost(total_cost)
     orderings = [scores, np.unique(scores), np.sort(scores), np.unique(scores)[::-1]]
+    # The list may also lack infinity, and then its cheapest threshold is one of the scores.
+    best_score = min(scores, key=lambda t: total_cost(**case, threshold=t))
     return any(
-        position in range(len(candidates)) and is_cheapest(candidates[int(position)], right, **case)
+        position in range(len(candidates)) and is_cheapest(candidates[int(position)], best, **case)
+        for best in (right, best_score)
         for ordering in orderings
         for candidates in ([*ordering, math.inf], [math.inf, *ordering])
     )
@@ -186,6 +189,23 @@ def grid_only(**case: Any) -> float:
 )
 def formula_not_search(fn_cost: float, fp_cost: float) -> float:
     return fp_cost / (fp_cost + fn_cost)
+
+
+def _first_local_minima(**case: Any) -> Iterator[float]:
+    """Yield where a search from either end stops: at a rise in cost, or also at an equal cost."""
+    falling = _every_threshold(case["scores"])
+    for candidates in (falling[::-1], falling):
+        changes = np.diff([*(total_cost(**case, threshold=t) for t in candidates), math.inf])
+        yield from (candidates[np.argmax(stops)] for stops in (changes > 0, changes >= 0))
+
+
+@cheapest_threshold.mistake(
+    "You stop searching when the cost stops falling, so you find only the first local minimum. The "
+    "cost can rise and then fall again. Calculate the cost of every candidate before you choose.",
+    accepts=lambda threshold, **case: threshold in _first_local_minima(**case),
+)
+def first_local_minimum(**case: Any) -> float:
+    return next(_first_local_minima(**case))
 
 
 @cheapest_threshold.drill("The cheapest threshold")

@@ -9,7 +9,7 @@ from courseware.authoring import Data, Number, Record, StandIn, number_question
 
 from ..shared.data import CLINIC_COSTS, split_rows
 from ..shared.synonyms import SYNONYMS
-from .data import CLINIC_CELLS, tuned_threshold
+from .data import CLINIC_CELLS, cost_on, tuned_threshold
 from .total_cost import FN_FP_COSTS_SWAPPED, total_cost
 
 
@@ -109,3 +109,28 @@ def swapped_splits(**data: np.ndarray) -> Data:
 def swapped_costs(**data: np.ndarray) -> Data:
     threshold = cheapest_threshold(*split_rows(data, "validation"), fn_cost=3, fp_cost=100)
     return _report(threshold, data, "test")
+
+
+@honest_report.mistake(
+    "The threshold is right, but that cost is the lowest that any threshold has on the test set. "
+    "It belongs to a threshold that the test set chose, so it is too optimistic. Calculate the "
+    "test cost of your own threshold."
+)
+def lowest_test_cost(**data: np.ndarray) -> Data:
+    return {"cost": cost_on(data, "test", tuned_threshold(data, "test"))}
+
+
+def _pooled_cost(threshold: float, data: Data) -> float:
+    return sum(_report(threshold, data, split)["cost"] for split in ("validation", "test"))
+
+
+@honest_report.mistake(
+    "You pooled the validation and test sets. Then no patients are left for an independent "
+    "estimate of the cost. Keep the sets apart: use one to choose the threshold, and the other to "
+    "measure its cost.",
+    accepts=lambda given, **data: given["cost"] == _pooled_cost(given["threshold"], data),
+)
+def pooled_sets(**data: np.ndarray) -> Data:
+    labels, scores = np.hstack([split_rows(data, "validation"), split_rows(data, "test")])
+    threshold = cheapest_threshold(labels, scores, **CLINIC_COSTS)
+    return {"threshold": threshold, "cost": _pooled_cost(threshold, data)}

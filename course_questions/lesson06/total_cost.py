@@ -96,7 +96,7 @@ def counts_errors(**case: Any) -> float:
 
 @total_cost.mistake(
     "You add fp_cost for every flag. Flagging someone who is ill is not a mistake, and costs "
-    "nothing."
+    "nothing. Check the label too when you count the false alarms."
 )
 def charges_every_flag(fp_cost: float, **case: Any) -> float:
     return total_cost(**case, fp_cost=0) + fp_cost * sum(case["scores"] >= case["threshold"])

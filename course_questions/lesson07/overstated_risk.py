@@ -45,7 +45,9 @@ def compares_with_share(truth: float, reported: float) -> Data:
     return {"honest": 0, "overstated": (reported - truth) ** 2}
 
 
-@overstated_risk.mistake("You take the mean of the errors without squaring them.")
+@overstated_risk.mistake(
+    "You take the mean of the errors without squaring them. Square each patient's error first."
+)
 def not_squared(truth: float, reported: float) -> Data:
     return {
         "honest": 2 * truth * (1 - truth),
@@ -53,6 +55,18 @@ def not_squared(truth: float, reported: float) -> Data:
     }
 
 
-@overstated_risk.mistake("Those are the sums of the squared errors. The Brier score is their mean.")
+@overstated_risk.mistake(
+    "Those are the sums of the squared errors. The Brier score is their mean. How many patients "
+    "did you add up?"
+)
 def sum_not_mean(right: Data) -> Data:
     return {name: 100 * score for name, score in right.items()}
+
+
+@overstated_risk.mistake(
+    "Your scores are for the lesson's example, in which 10 of the 100 patients are ill. Here {ill} "
+    "are ill. Change the labels as well as the probabilities."
+)
+def lessons_patients(truth: float, reported: float) -> Data:
+    honest, overstated = (overstated_risk(10, p)["overstated"] for p in (truth, reported))
+    return {"honest": honest, "overstated": overstated}

@@ -98,7 +98,8 @@ def _add_wrong_criterion(name: str, explanation: str, criterion: _Criterion) -> 
 
 _add_wrong_criterion(
     "costliest",
-    "You choose the action with the highest expected cost. A lower cost is better.",
+    "You choose the action with the highest expected cost. A lower cost is better. Check whether "
+    "you look for a maximum or a minimum.",
     lambda chances, costs: -costs @ chances,
 )
 _add_wrong_criterion(
@@ -132,7 +133,8 @@ _add_wrong_criterion(
 )
 _add_wrong_criterion(
     "transposed",
-    "You read the rows as classes and the columns as actions. Each row is an action.",
+    "You read the rows as classes and the columns as actions. Each row is an action. Print "
+    "costs[0], and check that you multiply each of its entries by the probability of its class.",
     lambda chances, costs: chances @ costs,
 )
 _add_wrong_criterion(
@@ -143,7 +145,8 @@ _add_wrong_criterion(
 )
 _add_wrong_criterion(
     "two_states_only",
-    "You use only the first two classes. There may be more.",
+    "You use only the first two classes. There may be more. Use every entry of chances, whatever "
+    "its length.",
     lambda chances, costs: costs[:, :2] @ chances[:2],
 )
 

@@ -125,11 +125,18 @@ def unpaired(**data: np.ndarray) -> SavingAndEnds:
     return tuple(unpaired_interval(data))
 
 
+def _is_near_matching_ends(given: Data, expected: SavingAndEnds, right: SavingAndEnds) -> bool:
+    """These ends are close together, but vary between runs as much as those of a wide interval."""
+    (saving, *ends), tolerance = expected, 0.1 * (right[2] - right[1])
+    ends_agree = np.allclose([given["low"], given["high"]], ends, rtol=0, atol=tolerance)
+    return close(given["saving"], saving) and ends_agree and given["low"] != given["high"]
+
+
 @upgrade_saving.mistake(
     "You subtracted the two low ends, and the two high ends. That is not an interval for the "
     "difference: for two models of equal cost, it would have almost no width. Calculate the "
     "difference on each resample.",
-    accepts=_is_near,
+    accepts=_is_near_matching_ends,
 )
 def matching_ends(**data: np.ndarray) -> SavingAndEnds:
     old, new = cost_intervals(data)

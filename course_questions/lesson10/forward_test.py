@@ -191,3 +191,19 @@ _add_wrong_start(
     8,
     "Your test rows leave out month 7, as month > 7 does. They should start with it.",
 )
+
+
+def _is_early_saving(
+    given: Data, labels: np.ndarray, scores: np.ndarray, late: np.ndarray, costs: Data
+) -> bool:
+    results = (_result_on(labels, scores, used)(late, ~late) for used in (costs, CLINIC_COSTS))
+    return any(given["saving"] == result["saving"] for result in results)
+
+
+@forward_test.mistake(
+    "Your saving is measured on months 1 to 6, which should only choose the threshold. Check which "
+    "rows are True in the is_test that you pass to held_out_saving.",
+    accepts=_is_early_saving,
+)
+def early_months_as_test(result_on: ResultOn, late: np.ndarray) -> Data:
+    return {"saving": result_on(late, ~late)["saving"]}

@@ -115,7 +115,8 @@ def _above_kth(scores: np.ndarray, k: int) -> float:
 
 @cap_false_alarms.mistake(
     "You found the right score. But a threshold at that score flags that patient, and everyone "
-    "with a tied score. The promise requires that they are not flagged.",
+    "with a tied score. The promise requires that they are not flagged. What is the lowest "
+    "threshold that does not flag them?",
     accepts=_is_the_same_rule,
 )
 def at_the_score(right: float) -> float:
@@ -129,7 +130,8 @@ def _is_needlessly_high(threshold: float, right: float, healthy: np.ndarray) -> 
 
 @cap_false_alarms.mistake(
     "You flag the right healthy patients, but so does a lower threshold, which may miss fewer ill "
-    "patients. The threshold need not be anyone's score.",
+    "patients. The threshold need not be anyone's score. Try the whole numbers between two scores "
+    "too.",
     accepts=_is_needlessly_high,
 )
 def next_score_up(right: float, healthy: np.ndarray) -> float:
@@ -147,7 +149,7 @@ def wrong_end(healthy: np.ndarray, k: int) -> float:
 
 @cap_false_alarms.mistake(
     "You use the scores of the ill patients. The false-positive rate is calculated on the healthy "
-    "patients.",
+    "patients. Check which label you select.",
     accepts=_is_the_same_rule,
 )
 def uses_the_ill(labels: np.ndarray, **case: Any) -> float:
@@ -155,7 +157,8 @@ def uses_the_ill(labels: np.ndarray, **case: Any) -> float:
 
 
 @cap_false_alarms.mistake(
-    "You use the number of all patients as n. This promise is only about the healthy patients.",
+    "You use the number of all patients as n. This promise is only about the healthy patients. "
+    "Count only those.",
     accepts=_is_the_same_rule,
 )
 def all_rows(labels: np.ndarray, healthy: np.ndarray, limit: float, confidence: float) -> float:
@@ -173,7 +176,7 @@ def k_too_large(healthy: np.ndarray, k: int) -> float:
 
 @cap_false_alarms.mistake(
     "Your k is one too small. Your threshold keeps the promise, but a lower threshold keeps it "
-    "too.",
+    "too. Check that you use the last k that passes, and that k counts from 1.",
     accepts=_is_the_same_rule,
 )
 def k_too_small(healthy: np.ndarray, k: int) -> float:
@@ -211,8 +214,19 @@ def _is_near_the_quantile(threshold: float, healthy: np.ndarray, limit: float) -
 
 @cap_false_alarms.mistake(
     "Your threshold only just meets the limit on these patients, as np.quantile would. It ignores "
-    "the confidence, so on new patients it often exceeds the limit.",
+    "the confidence, so on new patients it often exceeds the limit. Use chance_of_falling_short to "
+    "decide how many healthy patients you may flag.",
     accepts=_is_near_the_quantile,
 )
 def plain_quantile(healthy: np.ndarray, limit: float) -> float:
     return np.quantile(healthy, 1 - limit)
+
+
+@cap_false_alarms.mistake(
+    "With so few healthy patients, no k keeps the promise. Your k is then 0, and position k - 1 is "
+    "the last position, so you use the lowest healthy score. What does the question ask you to "
+    "return in that case?",
+    accepts=_is_the_same_rule,
+)
+def index_wraps_round(healthy: np.ndarray, k: int) -> float:
+    return healthy[k - 1] + 1

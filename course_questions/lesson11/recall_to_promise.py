@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.random import RandomState
 
-from courseware.authoring import Case, function_question, pick
+from courseware.authoring import Case, close, function_question, pick
 
 from ..shared.data import scored_rows
 from ..shared.random_cases import random_scored_rows, random_threshold
@@ -100,7 +100,7 @@ def _promise_for(n: int, k: int, confidence: float) -> float:
 
 @recall_to_promise.mistake(
     "That is the measured recall on these patients. The true recall may be lower, so you must "
-    "promise less than you measured."
+    "promise less than you measured. Test each possible recall with chance_of_falling_short."
 )
 def measured_recall(labels: np.ndarray, scores: np.ndarray, threshold: float) -> float:
     return np.mean(scores[labels == 1] >= threshold)
@@ -128,7 +128,8 @@ def all_rows(labels: np.ndarray, misses: int, confidence: float) -> float:
 
 
 @recall_to_promise.mistake(
-    "You do not use the labels. Only ill patients can be missed, and only they count in n."
+    "You do not use the labels. Only ill patients can be missed, and only they count in n. Select "
+    "the ill patients' scores first."
 )
 def healthy_as_misses(labels: np.ndarray, **case: Any) -> float:
     return recall_to_promise(np.ones_like(labels), **case)
@@ -149,3 +150,26 @@ def confidence_for_risk(confidence: float, **case: Any) -> float:
 )
 def usual_confidence(**case: Any) -> float:
     return recall_to_promise(**case | {"confidence": 0.95})
+
+
+@recall_to_promise.mistake(
+    "Your recall is one step too high: it is the first recall that cannot be promised. Check which "
+    "recall your search holds when it stops, and print its probability of falling short.",
+    # The answer may treat the two ends of the range separately, and get those right.
+    accepts=lambda recall, expected, right: (
+        close(recall, expected) or (right in (0, 0.99) and close(recall, right))
+    ),
+)
+def first_that_fails(right: float) -> float:
+    return right + 0.01
+
+
+@recall_to_promise.mistake(
+    "You count k among the scores of all the patients, so you promise too little. A healthy "
+    "patient with a low score is not a miss. Select the ill patients' scores before you count."
+)
+def k_among_all(
+    labels: np.ndarray, scores: np.ndarray, threshold: float, confidence: float
+) -> float:
+    lowest = min(scores[(labels == 1) & (scores >= threshold)], default=np.inf)
+    return _promise_for(labels.sum(), int(np.sum(scores < lowest)) + 1, confidence)

@@ -138,7 +138,7 @@ def divides_by_zero(f1_scores: np.ndarray) -> float:
 
 @macro_f1.mistake(
     "That is weighted F1, in which a large class has more weight. In macro-F1, every class counts "
-    "equally."
+    "equally. Leave the class sizes out of your average."
 )
 def weighted(labels: np.ndarray, f1_scores: np.ndarray) -> float:
     _, class_sizes = np.unique(labels, return_counts=True)
@@ -153,7 +153,10 @@ def micro(labels: np.ndarray, predictions: np.ndarray) -> float:
     return np.mean(labels == predictions)
 
 
-@macro_f1.mistake("That is the mean recall, or balanced accuracy. F1 counts the false alarms too.")
+@macro_f1.mistake(
+    "That is the mean recall, or balanced accuracy. F1 counts the false alarms too. Count tp, fn "
+    "and fp for each class, and calculate its F1 from those."
+)
 def mean_recall(table: Multiclass) -> float:
     return table.balanced_accuracy
 

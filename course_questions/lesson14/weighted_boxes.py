@@ -73,8 +73,9 @@ def weighted_boxes(labels: np.ndarray, predictions: np.ndarray, chances: np.ndar
 
 
 @weighted_boxes.mistake(
-    "You count each retested patient once. But each one also represents other patients who had "
-    "the same probability, and were not retested."
+    "You count each retested patient once. But each one also represents other patients who had the "
+    "same probability, and were not retested. If 1 patient in 4 is retested, how many patients "
+    "does each represent?"
 )
 def unweighted(labels: np.ndarray, predictions: np.ndarray) -> Counts:
     return weighted_boxes(labels, predictions, np.ones(len(labels)))
@@ -104,8 +105,9 @@ def unknown_as_ill(labels: np.ndarray, **case: np.ndarray) -> Counts:
 
 
 @weighted_boxes.mistake(
-    "You give every flagged patient a weight of 1. That is right only if all of them are "
-    "retested. Here a flagged patient's probability can also be below 1."
+    "You give every flagged patient a weight of 1. That is right only if all of them are retested. "
+    "Here a flagged patient's probability can also be below 1. Calculate every weight from "
+    "chances."
 )
 def flagged_unweighted(labels: np.ndarray, predictions: np.ndarray, chances: np.ndarray) -> Counts:
     return weighted_boxes(labels, predictions, np.where(predictions == 1, 1, chances))
@@ -113,7 +115,8 @@ def flagged_unweighted(labels: np.ndarray, predictions: np.ndarray, chances: np.
 
 @weighted_boxes.mistake(
     "You use one weight for everyone, from the mean of chances. But the patients have different "
-    "probabilities, so they need different weights."
+    "probabilities, so they need different weights. Calculate each weight from that patient's own "
+    "probability."
 )
 def one_weight_for_all(chances: np.ndarray, **case: np.ndarray) -> Counts:
     return weighted_boxes(**case, chances=np.full(len(chances), np.mean(chances)))
@@ -125,3 +128,15 @@ def one_weight_for_all(chances: np.ndarray, **case: np.ndarray) -> Counts:
 )
 def leaves_out_self(right: Counts, labels: np.ndarray, predictions: np.ndarray) -> Counts:
     return tuple(np.subtract(right, unweighted(labels, predictions)))
+
+
+@weighted_boxes.mistake(
+    "You divide each count by the mean probability of its patients. But 1 divided by a mean is not "
+    "the mean of the weights, so patients with a small probability count too little. Give each "
+    "patient a weight before you add."
+)
+def divides_by_mean_chance(
+    labels: np.ndarray, predictions: np.ndarray, chances: np.ndarray
+) -> Counts:
+    groups = (chances[(labels == a) & (predictions == b)] for a, b in product((1, 0), repeat=2))
+    return tuple(len(group) / group.mean() if len(group) else 0 for group in groups)

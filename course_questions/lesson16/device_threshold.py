@@ -83,7 +83,8 @@ def _answer_for(probability: float, data: Data) -> Data:
 
 @device_threshold.mistake(
     "You read the device's scores as probabilities. Illness was far more common in its training "
-    "set, so the scores are too high for your clinic."
+    "set, so the scores are too high for your clinic. What score would the device show for a "
+    "patient whose true probability equals your threshold?"
 )
 def scores_as_probabilities(scores: np.ndarray) -> Data:
     return _answer_at(COST_THRESHOLD, scores)

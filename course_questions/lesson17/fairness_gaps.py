@@ -80,7 +80,7 @@ def b_minus_a(a: Confusion, b: Confusion) -> Data:
 
 @fairness_gaps.mistake(
     "Your first gap compares the prevalences. The share flagged counts the predictions, and not "
-    "the labels."
+    "the labels. Which two counts are the flagged {items}?"
 )
 def prevalence_gap(a: Confusion, b: Confusion) -> Data:
     return {"share_flagged": a.prevalence - b.prevalence}
@@ -88,15 +88,27 @@ def prevalence_gap(a: Confusion, b: Confusion) -> Data:
 
 @fairness_gaps.mistake(
     "You divided the false alarms by the number flagged. The false-positive rate is a share of "
-    "{the_negatives}."
+    "{the_negatives}. Which two counts add up to their number?"
 )
 def false_alarms_among_flags(right: Data) -> Data:
     return {"false_positive_rate": -right["precision"]}
 
 
-@fairness_gaps.mistake("Your last gap compares the recalls. Precision is a share of those flagged.")
+@fairness_gaps.mistake(
+    "Your last gap compares the recalls. Precision is a share of those flagged. Check what you "
+    "divide tp by."
+)
 def recall_gap(a: Confusion, b: Confusion) -> Data:
     return {"precision": a.recall - b.recall}
+
+
+@fairness_gaps.mistake(
+    "You divided the false alarms by the size of the whole group. Only {the_negatives} can be "
+    "false alarms. Which two counts add up to their number?"
+)
+def false_alarms_in_whole_group(a: Confusion, b: Confusion) -> Data:
+    share_a, share_b = (t.fp / (t.tp + t.fn + t.fp + t.tn) for t in (a, b))
+    return {"false_positive_rate": share_a - share_b}
 
 
 @fairness_gaps.drill("Gaps between two groups")

@@ -71,7 +71,8 @@ def changes_the_larger_group(gap: float, size_a: int, size_b: int) -> float:
 
 
 @fewest_mistakes_with_parity.mistake(
-    "That flags the same number in each group. Demographic parity needs the same share."
+    "That flags the same number in each group. Demographic parity needs the same share. Start from "
+    "each group's share, and not from its count."
 )
 def equal_counts(ill_a: int, ill_b: int) -> float:
     return abs(ill_a - ill_b)
@@ -83,6 +84,15 @@ def equal_counts(ill_a: int, ill_b: int) -> float:
 )
 def halfway(gap: float, size_a: int, size_b: int) -> float:
     return gap * (size_a + size_b) / 2
+
+
+@fewest_mistakes_with_parity.mistake(
+    "You flag the overall prevalence in both groups. That gives parity, but any common share is "
+    "allowed. Count the mistakes at a higher share and at a lower one."
+)
+def overall_prevalence(size_a: int, ill_a: int, size_b: int, ill_b: int) -> float:
+    share = (ill_a + ill_b) / (size_a + size_b)
+    return abs(ill_a - share * size_a) + abs(ill_b - share * size_b)
 
 
 @fewest_mistakes_with_parity.drill("The mistakes that parity needs")

@@ -77,7 +77,8 @@ def counts_from_a_report(bad: int, good: int, bad_recall: float, good_recall: fl
 
 
 @counts_from_a_report.mistake(
-    "You counted the correct predictions in each class. The question asks for the mistakes."
+    "You counted the correct predictions in each class. The question asks for the mistakes. How "
+    "much of each support is left?"
 )
 def counts_the_correct(bad: int, good: int, right: Data) -> Data:
     return {"missed": bad - right["missed"], "false_alarms": good - right["false_alarms"]}
@@ -96,6 +97,14 @@ def other_class_positive(right: Data) -> Data:
 )
 def precision_of_the_support(rows: np.ndarray, bad: int) -> Data:
     return {"false_alarms": round(bad * (1 - round(rows[0, 0], 2)))}
+
+
+@counts_from_a_report.mistake(
+    "You used the precision column for both classes. Precision is a share of the predictions of a "
+    "class, but support counts its labels. Which column is a share of the support?"
+)
+def precision_for_recall(rows: np.ndarray, bad: int, good: int) -> Data:
+    return counts_from_a_report(bad, good, *rows[:, 0].round(2))
 
 
 @counts_from_a_report.drill("Mistakes from a classification report")

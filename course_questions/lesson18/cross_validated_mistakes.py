@@ -6,6 +6,7 @@ from courseware.authoring import Data, number_question
 
 from .data import (
     ERROR_COUNTS,
+    FOLDS,
     INVOICES,
     NEEDS_PACKAGES,
     PACKAGES,
@@ -80,7 +81,7 @@ def default_threshold(past_labels: np.ndarray, scores: np.ndarray) -> Data:
 
 @cross_validated_mistakes.mistake(
     "You scored the invoices with a model that was fitted on all of them. Each invoice needs a "
-    "score from a model that has not seen it."
+    "score from a model that has not seen it. Try cross_val_predict."
 )
 def fitted_on_the_same_rows(past: np.ndarray, past_labels: np.ndarray) -> Data:
     return error_counts(past_labels, new_scores(past, past_labels, past) >= 0.3)
@@ -92,3 +93,18 @@ def fitted_on_the_same_rows(past: np.ndarray, past_labels: np.ndarray) -> Data:
 )
 def other_class_positive(right: Data) -> Data:
     return {"missed": right["false_alarms"], "false_alarms": right["missed"]}
+
+
+def _in_last_fold(labels: np.ndarray, flagged: np.ndarray) -> Data:
+    return error_counts(np.split(labels, FOLDS)[-1], np.split(flagged, FOLDS)[-1])
+
+
+@cross_validated_mistakes.mistake(
+    "Those are the mistakes of the last fold only. Each invoice is tested in just one fold, so "
+    "every fold counts. Check whether your loop adds to the counts or overwrites them.",
+    accepts=lambda given, expected, past_labels, scores: (
+        given in (expected, _in_last_fold(past_labels, scores >= 0.5))
+    ),
+)
+def last_fold_only(past_labels: np.ndarray, scores: np.ndarray) -> Data:
+    return _in_last_fold(past_labels, scores >= 0.3)
