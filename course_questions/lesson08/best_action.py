@@ -98,67 +98,77 @@ def _add_wrong_criterion(name: str, explanation: str, criterion: _Criterion) -> 
 
 _add_wrong_criterion(
     "costliest",
-    "You choose the action with the highest expected cost. A lower cost is better. Check whether "
-    "you look for a maximum or a minimum.",
+    "You chose the action with the highest expected cost, but a lower cost is better. Use "
+    "`np.argmin` to find the position of the lowest.",
     lambda chances, costs: -costs @ chances,
 )
 _add_wrong_criterion(
     "likeliest_state",
-    "You act as if the most likely class were certain. An unlikely class can be costly enough to "
-    "change the best action, so use the probability of every class.",
+    "Your action is the one that would be best if the most likely class were certain. An unlikely "
+    "class can be costly enough to change the best action. Multiply each row of `costs` by all of "
+    "`chances`, and compare the rows' totals.",
     lambda chances, costs: costs[:, np.argmax(chances)],
 )
 _add_wrong_criterion(
     "returns_state",
-    "You return the most likely class. The question asks for an action, which is a row of costs.",
+    "Your result is the position of the most likely class. The question asks for an action, which "
+    "is a row of `costs`. Calculate each row's expected cost, and return the position of the "
+    "lowest.",
     lambda chances, costs: -chances,
 )
 _add_wrong_criterion(
     "ignores_chances",
-    "You add up each row as if all classes were equally likely. Use their probabilities, which are "
-    "in chances.",
+    "Your action is the one that would be best if all classes were equally likely. A cost matters "
+    "less when its class is unlikely. Multiply each row of `costs` by `chances` before you add it "
+    "up.",
     lambda chances, costs: costs.sum(axis=1),
 )
 _add_wrong_criterion(
     "worst_case",
-    "You compare the actions by their highest cost, even if that cost is unlikely. Compare their "
-    "expected costs.",
+    "Your action is the one that is cheapest in its worst case, but that case may be unlikely. "
+    "Compare expected costs instead: multiply each row of `costs` by `chances`, and add it up.",
     lambda chances, costs: costs.max(axis=1),
 )
 _add_wrong_criterion(
     "sums_columns",
-    "You add down the columns, which gives a number for each class. An action is a row, so add "
-    "along each row: axis=1.",
+    "Your result is what you get by adding down the columns, which gives a number for each class. "
+    "An action is a row, so add along each row, with `axis=1`.",
     lambda chances, costs: (costs * chances).sum(axis=0),
 )
 _add_wrong_criterion(
     "transposed",
-    "You read the rows as classes and the columns as actions. Each row is an action. Print "
-    "costs[0], and check that you multiply each of its entries by the probability of its class.",
+    "Your result is what you get by reading the rows as classes, as `chances @ costs` does. But "
+    "each row is an action. Print `costs[0]`, and check that you multiply each of its entries by "
+    "the probability of its class.",
     lambda chances, costs: chances @ costs,
 )
 _add_wrong_criterion(
     "never_sums",
-    "You multiply the costs by the probabilities, and then choose the lowest single entry. An "
-    "expected cost is the sum of a whole row.",
+    "Your result is the position of the lowest single entry of `costs * chances`. An action's "
+    "expected cost is the sum of its whole row. Add up each row with `np.sum(..., axis=1)` before "
+    "you look for the lowest.",
     lambda chances, costs: (costs * chances).ravel(),
 )
 _add_wrong_criterion(
     "two_states_only",
-    "You use only the first two classes. There may be more. Use every entry of chances, whatever "
-    "its length.",
+    "Your action is the best one if only the first two classes count, but there may be more. Use "
+    "every entry of `chances`, whatever its length.",
     lambda chances, costs: costs[:, :2] @ chances[:2],
 )
 
 
 @best_action.mistake(
-    "You return the lowest expected cost. Return the position of the action that has it."
+    "You returned the lowest expected cost, but the question asks which action has it. Use "
+    "`np.argmin` to get its position."
 )
 def returns_cost(chances: np.ndarray, costs: np.ndarray) -> float:
     return np.min(costs @ chances)
 
 
-@best_action.mistake("You count the actions from 1. The first row is action 0.")
+@best_action.mistake(
+    "Your position is one too high, as if the actions were counted from 1. The first row is action "
+    "0, so return the position from `np.argmin` unchanged."
+)
 def counts_from_one(right: int) -> int:
     return right + 1
 
@@ -175,11 +185,12 @@ def drill(rng: RandomState, s: Scenario) -> Problem | None:
     return Problem(
         numbers={"chances": [p, 1 - p], "costs": costs},
         reworded={
-            "likeliest_state": "That action would be best if the more likely class were certain. "
-            "The other class can be costly enough to change the best action, so use both "
-            "probabilities.",
-            "worst_case": "That action is cheapest in its worst case, but the worst case may be "
-            "unlikely. Compare the expected costs.",
+            "likeliest_state": "You chose the action that would be best if the more likely class "
+            "were certain. The other class can be costly enough to change the best action. For "
+            "each action, multiply both costs by their probabilities, and add them.",
+            "worst_case": "You chose the action that is cheapest in its worst case, but that case "
+            "may be unlikely. For each action, multiply both costs by their probabilities, and add "
+            "them.",
         },
         optional=["likeliest_state", "worst_case"],
         statement=[

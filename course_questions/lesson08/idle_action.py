@@ -99,9 +99,9 @@ def idle_action(if_fraud: int, if_honest: int) -> Data:
 
 
 @idle_action.flaw(
-    "Your action is never best, but one of the three is at least as cheap in both columns, so your "
-    "colleague would drop your action too. It must be cheaper than each of the three in one "
-    "column.",
+    "One of the three actions is at least as cheap as yours in both columns, so your colleague "
+    "would drop yours too. Find that action in the table, and make yours slightly cheaper than it "
+    "for an honest payment.",
     example=lambda if_positive, if_negative: idle_action(if_positive[1] + 10, if_negative[1] + 4),
 )
 def beaten_outright(new: Data, actions: cl.Actions) -> bool:
@@ -109,8 +109,9 @@ def beaten_outright(new: Data, actions: cl.Actions) -> bool:
 
 
 @idle_action.flaw(
-    "Your action is the cheapest at some probabilities, so it would be used. Its line must not "
-    "pass below any corner of the lower envelope.",
+    "Your action is the cheapest of the four at some probabilities, so the bank would use it. "
+    "Calculate all four expected costs at the probability shown, and raise your costs until yours "
+    "is no longer the lowest there.",
     example=lambda if_positive, if_negative: idle_action(if_positive[1] // 2, if_negative[1] + 3),
 )
 def has_a_band(new: Data, actions: cl.Actions) -> bool:
@@ -119,7 +120,8 @@ def has_a_band(new: Data, actions: cl.Actions) -> bool:
 
 
 @idle_action.flaw(
-    "That does refute the claim, but your action must cost {if_fraud} for a fraud.",
+    "Your action has a different cost for a fraud from the one that the question fixes. Set "
+    "`if_fraud` to {if_fraud}, and adjust only `if_honest`.",
     example=lambda if_fraud, if_honest: idle_action(if_fraud + 1, if_honest),
     assigned_only=True,
 )

@@ -85,9 +85,9 @@ def _is_one_draw(precision: float, labels: np.ndarray, scores: np.ndarray, k: in
 
 
 @lottery_precision.mistake(
-    "You pick particular winners from the tie, so your answer depends on the order of the rows or "
-    "on luck. Give the expected precision at k instead. How likely is each remaining place "
-    "to go to an ill patient?",
+    "Your result is what one particular draw of the lottery gives, as when you sort and take k "
+    "rows. The question asks for the average over all draws. Count each remaining place as a "
+    "fraction of an ill patient: the mean label of the tied patients.",
     accepts=_is_one_draw,
 )
 def splits_the_tie(labels: np.ndarray, scores: np.ndarray, k: int) -> float:
@@ -95,22 +95,27 @@ def splits_the_tie(labels: np.ndarray, scores: np.ndarray, k: int) -> float:
 
 
 @lottery_precision.mistake(
-    "You give a place to everyone in the tie, as a threshold would. There are only k places."
+    "You gave a place to everyone in the tie, as a threshold would, but there are only k places. "
+    "Count the places left after the patients above the tie, and multiply that by the share of the "
+    "tied patients who are ill."
 )
 def admits_the_whole_tie(labels: np.ndarray, scores: np.ndarray, cut: float) -> float:
     return labels[scores >= cut].mean()
 
 
 @lottery_precision.mistake(
-    "You count every {positive} {item} in the tie, but not all of them can have a place."
+    "You counted every {positive} {item} in the tie, but not all of them can have a place. For the "
+    "tie, multiply the number of places left by the share of the tied {items} {who} are "
+    "{positive}."
 )
 def whole_tie_over_k(sure_labels: np.ndarray, tied_labels: np.ndarray, k: int) -> float:
     return (sure_labels.sum() + tied_labels.sum()) / k
 
 
 @lottery_precision.mistake(
-    "You give the places to the lowest scores. NumPy puts the lowest value first, so the highest "
-    "scores are at the end.",
+    "You gave the places to the lowest scores, but they should go to the highest. `np.sort` and "
+    "`np.argsort` put the lowest first, so count from the end: the k-th highest is at position "
+    "`-k`.",
     accepts=lambda precision, expected, labels, scores, k: (
         _is_one_draw(precision, labels, -scores, k) or close(precision, expected)
     ),
@@ -128,8 +133,8 @@ def _as_if_sorted(labels: np.ndarray, scores: np.ndarray, k: int) -> Iterator[fl
 
 
 @lottery_precision.mistake(
-    "You assume that the rows are already sorted by score. They can be in any order, so sort the "
-    "scores to find the k-th highest.",
+    "Your result is what you get by treating the rows as already sorted by score. They can be in "
+    "any order, so use `np.sort` on the scores to find the k-th highest.",
     accepts=lambda precision, **case: any(close(precision, p) for p in _as_if_sorted(**case)),
 )
 def assumes_sorted(labels: np.ndarray, scores: np.ndarray, k: int) -> float:
@@ -137,31 +142,33 @@ def assumes_sorted(labels: np.ndarray, scores: np.ndarray, k: int) -> float:
 
 
 @lottery_precision.mistake(
-    "You add the tied group's share of {positive} {items} only once. The lottery may fill more "
-    "than one place, and each place adds that share."
+    "You added the tied group's share of {positive} {items} only once, but the lottery may fill "
+    "more than one place. Multiply that share by the number of places left."
 )
 def one_place_drawn(sure_labels: np.ndarray, tied_labels: np.ndarray, k: int) -> float:
     return (sure_labels.sum() + tied_labels.mean()) / k
 
 
 @lottery_precision.mistake(
-    "For the remaining places, you use the share of all patients who are ill. Only the tied "
-    "patients are in the lottery, so use their share."
+    "For the remaining places, you used the share of all patients who are ill. Only the tied "
+    "patients are in the lottery. Take the mean label of those whose score equals the k-th "
+    "highest."
 )
 def draws_from_everyone(labels: np.ndarray, sure_labels: np.ndarray, k: int) -> float:
     return (sure_labels.sum() + (k - len(sure_labels)) * labels.mean()) / k
 
 
 @lottery_precision.mistake(
-    "That is the expected number of ill patients seen. Precision is a share of the k places."
+    "Your result is the expected number of ill patients who get a place. Precision is a share of "
+    "the places, so divide that number by `k`."
 )
 def count_not_share(right: float, k: int) -> float:
     return right * k
 
 
 @lottery_precision.mistake(
-    "You divide by the number {who} are {positive}, which gives recall. Precision divides by the "
-    "number of places."
+    "You divided by the number of {items} {who} are {positive}, which gives recall. Precision is "
+    "the share of the places that go to {positive} {items}, so divide by the number of places."
 )
 def recall_not_precision(right: float, labels: np.ndarray, k: int) -> float:
     return right * k / labels.sum()
@@ -181,8 +188,9 @@ def drill(rng: RandomState, s: Scenario) -> Problem | None:
         numbers={"labels": labels, "scores": scores, "k": k},
         mistakes=["whole_tie_over_k", "one_place_drawn", "recall_not_precision"],
         reworded={
-            "admits_the_whole_tie": f"You give a place to {s.words['everyone']} in the tie, as a "
-            f"threshold would. There are only {k} places."
+            "admits_the_whole_tie": f"You gave a place to {s.words['everyone']} in the tie, as a "
+            f"threshold would, but there are only {k} places. For the tie, multiply the number of "
+            f"places left by the share of the tied {s.items} that are {s.positive}."
         },
         statement=[
             f"There is time to look at only {k} of these {s.items}. The highest scores get the "

@@ -29,8 +29,9 @@ def own_costs(
 
 
 @own_costs.mistake(
-    "That is the expected cost with one threshold for all three. Their costs differ, so each has a "
-    "threshold of its own."
+    "Your total is what you get with one threshold for all three. Their costs differ, so each "
+    "needs its own threshold. For each row, divide the cost of a false alarm by the sum of the two "
+    "costs."
 )
 def one_threshold(**cases: Any) -> float:
     mean_costs = {name: np.mean(cases[name]) for name in ("fn_cost", "fp_cost")}
@@ -38,16 +39,17 @@ def one_threshold(**cases: Any) -> float:
 
 
 @own_costs.mistake(
-    "That is the result if the two costs are swapped in each threshold. The cost of a false alarm "
-    "belongs in the numerator."
+    "Your total is what you get if the two costs are swapped in each threshold. A costlier miss "
+    "should lower the threshold. For each row, divide the cost of a false alarm by the sum of the "
+    "two costs."
 )
 def swapped_costs(thresholds: np.ndarray, **cases: Any) -> float:
     return own_costs(**cases, thresholds=1 - thresholds)
 
 
 @own_costs.mistake(
-    "Your flags are right, but you add the full cost of a false alarm for each flag. That cost "
-    "applies only if the {item} is {negative}, so multiply it by the probability of that."
+    "You added the full cost of a false alarm for each flag. That cost applies only if the {item} "
+    "is {negative}, so multiply it by 1 minus the chance in the table."
 )
 def charges_every_flag(
     chances: np.ndarray, thresholds: np.ndarray, fn_cost: np.ndarray, fp_cost: np.ndarray

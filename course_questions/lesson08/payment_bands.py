@@ -62,24 +62,25 @@ def payment_bands(
 
 
 @payment_bands.mistake(
-    "You divide one difference by the other, which gives a cost ratio. A threshold is a "
-    "probability, and its formula divides by the sum of the two differences."
+    "You divided one difference in cost by the other, which gives a cost ratio and not a "
+    "probability. Keep the same numerator, and divide by the sum of the two differences."
 )
 def ratio_of_costs(if_positive: Sequence[int], if_negative: Sequence[int]) -> np.ndarray:
     return np.diff(if_negative) / -np.diff(if_positive)
 
 
 @payment_bands.mistake(
-    "Those are the probabilities of the other class. Multiply the first column of costs by "
-    "p, and its second by 1 - p."
+    "Each of your thresholds is 1 minus the right one, so it is a probability of the other class. "
+    "In each expected cost, multiply the first column of costs by p, and the second by 1 - p."
 )
 def columns_swapped(right: Data) -> Data:
     return {edge: 1 - probability for edge, probability in right.items()}
 
 
 @payment_bands.mistake(
-    "You treat the negative cost as 0. It is a gain, which the next action loses. So it is part of "
-    "the difference between the two actions."
+    "Your first threshold treats the negative cost of approving as 0. That cost is a gain, which "
+    "the bank loses when it challenges an honest payment. Keep its minus sign when you subtract it "
+    "from the cost of challenging."
 )
 def gain_as_zero(if_negative: Sequence[int], challenge_saves: int) -> Data:
     return {"challenge_from": if_negative[1] / (if_negative[1] + challenge_saves)}
@@ -95,8 +96,9 @@ def wrong_neighbour(if_positive: Sequence[int], if_negative: Sequence[int]) -> D
 
 
 @payment_bands.mistake(
-    "You put the costs themselves into the formula. The middle action has a cost in both columns, "
-    "so use the differences between one action and the next."
+    "You put the costs themselves into the threshold formula. But the middle action has a cost in "
+    "both columns, so what matters is how much each cost changes. In each column, find the "
+    "difference between one action and the next, and use those in the formula."
 )
 def costs_not_differences(if_positive: Sequence[int], if_negative: Sequence[int]) -> Data:
     return payment_bands(if_negative[1], if_positive[0], if_negative[2], if_positive[1])

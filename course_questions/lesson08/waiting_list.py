@@ -74,53 +74,60 @@ def waiting_list(probabilities: np.ndarray, miss_costs: np.ndarray, slots: int) 
 
 
 @waiting_list.mistake(
-    "You choose the patients who are most likely to be ill. That was right in the lesson, where "
-    "every miss cost the same. Here a less likely patient may have a much higher miss cost."
+    "You chose the patients who are most likely to be ill, but here a less likely patient may have "
+    "a much higher miss cost. Sort by what an appointment saves: each patient's expected cost of "
+    "discharge, minus that of an appointment."
 )
 def ranks_by_probability(savings: np.ndarray, probabilities: np.ndarray, slots: int) -> Data:
     return fill_slots(savings, slots, priority=probabilities)
 
 
 @waiting_list.mistake(
-    "You order the patients by the expected cost of discharge alone. An appointment has an "
-    "expected cost too, so order them by the difference."
+    "You ordered the patients by the expected cost of discharge alone. An appointment has an "
+    "expected cost too, which is 3 times the probability of being healthy. Subtract that before "
+    "you sort."
 )
 def ranks_by_miss_alone(savings: np.ndarray, discharge_costs: np.ndarray, slots: int) -> Data:
     return fill_slots(savings, slots, priority=discharge_costs)
 
 
 @waiting_list.mistake(
-    "You count the miss that is avoided, but not the cost of 3 if the patient is healthy."
+    "You counted the misses that are avoided, but left out the cost of 3 for a healthy patient's "
+    "appointment. Subtract 3 times the probability of being healthy from each patient's saving, "
+    "before you sort."
 )
 def forgets_needless_visits(discharge_costs: np.ndarray, slots: int) -> Data:
     return fill_slots(discharge_costs, slots, priority=discharge_costs)
 
 
 @waiting_list.mistake(
-    "You count a cost of 3 for every appointment. That cost applies only if the patient is healthy."
+    "You counted a cost of 3 for every appointment, but it applies only if the patient is healthy. "
+    "Multiply the 3 by `1 - probabilities`."
 )
 def charges_every_visit(discharge_costs: np.ndarray, slots: int) -> Data:
     return fill_slots(discharge_costs - 3, slots, priority=discharge_costs)
 
 
 @waiting_list.mistake(
-    "You use a cost of 100 for every miss. Each patient has their own cost, in miss_costs."
+    "You used the lesson's cost of 100 for every miss. Here each patient has their own cost, so "
+    "use `miss_costs` in its place."
 )
 def lesson_costs(probabilities: np.ndarray, slots: int) -> Data:
     return waiting_list(probabilities, 100, slots)
 
 
 @waiting_list.mistake(
-    "Your queue starts with the smallest saving. NumPy puts the lowest value first, so reverse the "
-    "order."
+    "You gave the slots to the patients with the smallest savings, but they should go to the "
+    "largest. `np.sort` and `np.argsort` put the lowest first, so reverse the order with `[::-1]`."
 )
 def lowest_first(savings: np.ndarray, slots: int) -> Data:
     return fill_slots(savings, slots, priority=-savings)
 
 
 @waiting_list.mistake(
-    "You order the patients by their miss cost. A costly miss matters little if the patient is "
-    "almost certainly healthy, so multiply the cost by their probability.",
+    "You ordered the patients by their miss cost, but a costly miss matters little if the patient "
+    "is almost certainly healthy. Sort by what an appointment saves: each patient's expected cost "
+    "of discharge, minus that of an appointment.",
     accepts=lambda given, savings_by_miss_cost: any(
         is_rounding_of(given["saving"], saving, _DIGITS) for saving in savings_by_miss_cost
     ),
@@ -135,8 +142,9 @@ def _same_saving(given: Data, expected: Data) -> bool:
 
 
 @waiting_list.mistake(
-    "That is the expected cost of the best plan. The saving is the expected cost of "
-    "discharging everyone, minus that cost.",
+    "Your `saving` is the expected cost of the best plan, and not what that plan saves. Subtract "
+    "it from the expected cost of discharging everyone, which is the sum of `probabilities * "
+    "miss_costs`.",
     accepts=_same_saving,
 )
 def cost_for_saving(discharge_costs: np.ndarray, right: Data) -> Data:
@@ -144,8 +152,9 @@ def cost_for_saving(discharge_costs: np.ndarray, right: Data) -> Data:
 
 
 @waiting_list.mistake(
-    "You choose every patient who would gain from an appointment. There are only `slots` places, "
-    "so keep those who gain most.",
+    "Your `saving` counts every patient who would gain from an appointment, but there are not "
+    "enough slots for them all. Sort the savings from highest to lowest, and add up only the first "
+    "`slots` of them.",
     accepts=_same_saving,
 )
 def ignores_capacity(savings: np.ndarray) -> Data:
@@ -153,29 +162,34 @@ def ignores_capacity(savings: np.ndarray) -> Data:
 
 
 @waiting_list.mistake(
-    "Your next_slot is the average saving of the slots that you have. A new slot goes to the first "
-    "patient who has no appointment, and saves less than that."
+    "Your `next_slot` is the average saving of the slots that you have. A new slot goes to the "
+    "first patient who has no appointment, and saves less than that. Sort the savings from highest "
+    "to lowest, and take that patient's."
 )
 def average_not_next(right: Data, slots: int) -> Data:
     return {"next_slot": right["saving"] / slots}
 
 
 @waiting_list.mistake(
-    "Your next_slot belongs to the last patient who already has a place. Go one further down the "
-    "queue."
+    "Your `next_slot` is the saving of the last patient who already has a place. A new slot goes "
+    "to the next patient. With the savings sorted from highest to lowest, take the one at position "
+    "`slots`."
 )
 def last_not_next(savings: np.ndarray, slots: int) -> Data:
     return {"next_slot": np.sort(savings)[-slots]}
 
 
 @waiting_list.mistake(
-    "Your next_slot is one place too far down the queue. Positions count from 0, so the first "
-    "patient without an appointment is at position slots."
+    "Your `next_slot` is one place too far down the queue. Positions count from 0, so the patients "
+    "with appointments end at position `slots - 1`. Take the saving at position `slots`."
 )
 def skips_a_patient(savings: np.ndarray, slots: int) -> Data:
     return {"next_slot": np.sort(savings)[-slots - 2]}
 
 
-@waiting_list.mistake("next_slot is the whole saving with one more slot. Give only the increase.")
+@waiting_list.mistake(
+    "Your `next_slot` is the whole saving with one more slot. The question asks only for the "
+    "increase, so subtract the saving with the slots that you have."
+)
 def new_total(right: Data) -> Data:
     return {"next_slot": right["saving"] + right["next_slot"]}

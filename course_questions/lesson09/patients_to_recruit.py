@@ -58,8 +58,9 @@ def patients_to_recruit(recall: float, margin: float, prevalence: float) -> floa
 
 
 @patients_to_recruit.mistake(
-    "That is the number of ill patients. We cannot know in advance who is ill. How many patients "
-    "must the study include, to get that many ill ones?",
+    "Your answer is the number of ill patients that the study needs. We cannot know in advance who "
+    "is ill, so the study includes healthy patients too. Divide your number by the prevalence, "
+    "written as a share from 0 to 1.",
     accepts=_is_near,
 )
 def positives_only(recall: float, margin: float) -> float:
@@ -67,7 +68,8 @@ def positives_only(recall: float, margin: float) -> float:
 
 
 @patients_to_recruit.mistake(
-    "You multiplied by the prevalence. A rarer disease needs more patients, not fewer.",
+    "You multiplied the number of ill patients by the prevalence. A rarer disease needs more "
+    "patients, not fewer, so divide by the prevalence instead.",
     accepts=_is_near,
 )
 def times_prevalence(recall: float, margin: float, prevalence: float) -> float:
@@ -75,8 +77,8 @@ def times_prevalence(recall: float, margin: float, prevalence: float) -> float:
 
 
 @patients_to_recruit.mistake(
-    "You used the margin as the whole width of the interval. The margin is the distance on each "
-    "side.",
+    "Your answer is four times too large, which is what you get by halving the margin. The margin "
+    "in the question is already the distance on each side, so put it into the formula unchanged.",
     accepts=_is_near,
 )
 def margin_halved(right: float) -> float:
@@ -84,7 +86,9 @@ def margin_halved(right: float) -> float:
 
 
 @patients_to_recruit.mistake(
-    "That gives twice the margin on each side. Check the margin, and the 4 in the formula.",
+    "Your answer is a quarter of the size needed, which is what you get by doubling the margin or "
+    "leaving out the 4. Work out 4 × recall × (1 − recall) / margin² again, with the margin "
+    "exactly as the question gives it.",
     accepts=_is_near,
 )
 def margin_too_wide(right: float) -> float:
@@ -92,7 +96,8 @@ def margin_too_wide(right: float) -> float:
 
 
 @patients_to_recruit.mistake(
-    "You did not square the margin. Half the margin needs four times as many positives.",
+    "Your answer is what you get without squaring the margin. Half the margin needs four times as "
+    "many positives, so divide by margin × margin.",
     accepts=_is_near,
 )
 def margin_not_squared(right: float, margin: float) -> float:
@@ -100,8 +105,8 @@ def margin_not_squared(right: float, margin: float) -> float:
 
 
 @patients_to_recruit.mistake(
-    "That is for the lesson's recall of 0.9. This test has a lower recall, which has a larger "
-    "standard error.",
+    "Your answer is for the lesson's recall of 0.9. This test has a lower recall, which has a "
+    "larger standard error. Put this question's recall into the formula.",
     accepts=_is_near,
 )
 def lessons_recall(margin: float, prevalence: float) -> float:
@@ -118,10 +123,10 @@ def drill(rng: RandomState, s: Scenario) -> Problem:
         numbers={"recall": recall, "margin": margin, "prevalence": prevalence},
         mistakes=["margin_halved", "margin_too_wide", "margin_not_squared"],
         reworded={
-            "positives_only": "That is the number of positives. They cannot be selected in "
-            "advance. How many rows do you need, to get that many positives?",
+            "positives_only": "Your answer is the number of positives, but the test set contains "
+            "negatives too. Divide it by the share of the rows that are positive.",
             "times_prevalence": "You multiplied by the prevalence. When positives are rarer, you "
-            "need more rows, not fewer.",
+            "need more rows, not fewer, so divide by it instead.",
         },
         statement=[
             f"Its recall is thought to be about {recall}. You want to measure that with a margin "

@@ -13,7 +13,6 @@ from ..shared.random_cases import random_flags, random_size
 from ..shared.synonyms import SYNONYMS
 
 _ENDS = [2.5, 97.5]
-_NO_FLAGS = "A resample in which nobody is flagged has no precision"
 
 
 def _cases(rng: RandomState) -> Iterator[Case]:
@@ -90,23 +89,35 @@ def precision_interval(
 
 
 @precision_interval.mistake(
-    f"{_NO_FLAGS}, and one NaN makes every percentile NaN. Leave those resamples out."
+    "Your ends are NaN: a resample in which nobody is flagged has no precision, and one NaN makes "
+    "every percentile NaN. Skip each resample that has no flags. To test for NaN, use `np.isnan`, "
+    "because `x != np.nan` is always True."
 )
 def keeps_undefined(precisions: np.ndarray) -> np.ndarray:
     return np.percentile(precisions, _ENDS)
 
 
-@precision_interval.mistake(f"{_NO_FLAGS}. You count it as 0, which lowers the interval.")
+@precision_interval.mistake(
+    "You counted a resample in which nobody is flagged as a precision of 0. It has no precision, "
+    "and a 0 pulls the interval down. Skip a resample when `predictions[rows]` has no 1 in it."
+)
 def undefined_as_zero(precisions: np.ndarray) -> np.ndarray:
     return np.percentile(np.nan_to_num(precisions, nan=0), _ENDS)
 
 
-@precision_interval.mistake(f"{_NO_FLAGS}. You count it as 1, which raises the interval.")
+@precision_interval.mistake(
+    "You counted a resample in which nobody is flagged as a precision of 1. It has no precision, "
+    "and a 1 pulls the interval up. Skip a resample when `predictions[rows]` has no 1 in it."
+)
 def undefined_as_one(precisions: np.ndarray) -> np.ndarray:
     return np.percentile(np.nan_to_num(precisions, nan=1), _ENDS)
 
 
-@precision_interval.mistake(f"{_NO_FLAGS}, and you divide by 0 there. Skip that resample.")
+@precision_interval.mistake(
+    "Your function divided by 0. A resample in which nobody is flagged has no precision, because "
+    "there are no flags to divide by. Count the flags first, and skip the resample if there are "
+    "none."
+)
 def divides_by_zero(precisions: np.ndarray, right: np.ndarray) -> np.ndarray:
     if np.isnan(precisions).any():
         raise ZeroDivisionError
@@ -114,38 +125,43 @@ def divides_by_zero(precisions: np.ndarray, right: np.ndarray) -> np.ndarray:
 
 
 @precision_interval.mistake(
-    "You leave out the resamples whose precision is 0. In those, patients were flagged and none of "
-    "them was ill, which is a real result. Leave out only those with no flags."
+    "You left out the resamples whose precision is 0, as `if precision:` or `if precision > 0:` "
+    "would. In those, patients were flagged and none was ill, which is a real result. Skip a "
+    "resample only when its number of flags is 0."
 )
 def drops_true_zeros(precisions: np.ndarray) -> np.ndarray:
     return np.percentile(precisions[precisions > 0], _ENDS)
 
 
 @precision_interval.mistake(
-    "You measure the original rows every time, so the interval has no width. Select each "
-    "resample's rows first."
+    "Both your ends are the precision of the original patients, so the interval has no width. Each "
+    "resample needs its own precision. For each `rows` in `resamples`, calculate it from "
+    "`labels[rows]` and `predictions[rows]`."
 )
 def never_resamples(labels: np.ndarray, predictions: np.ndarray) -> np.ndarray:
     return np.full(2, _precision(labels, predictions))
 
 
 @precision_interval.mistake(
-    "You resample the labels but not the predictions, so each patient gets someone else's "
-    "prediction. Index both with the same rows."
+    "You resampled the labels but not the predictions, so each patient got someone else's "
+    "prediction. Index both arrays with the same rows: `labels[rows]` and `predictions[rows]`."
 )
 def labels_alone(labels: np.ndarray, predictions: np.ndarray, resamples: np.ndarray) -> np.ndarray:
     return np.percentile([_precision(labels[rows], predictions) for rows in resamples], _ENDS)
 
 
 @precision_interval.mistake(
-    "You count each row once at most. A row that was drawn twice must count twice."
+    "You counted each patient at most once in a resample, as a set or a True/False mask does. A "
+    "patient who was drawn twice must count twice. Index with the resample itself, as in "
+    "`labels[rows]`, which keeps the repeats."
 )
 def drops_repeats(labels: np.ndarray, predictions: np.ndarray, resamples: np.ndarray) -> np.ndarray:
     return precision_interval(labels, predictions, map(np.unique, resamples))
 
 
 @precision_interval.mistake(
-    "That is an interval for recall. Precision is a share of the flagged patients."
+    "Your interval is for recall, which divides by the number of ill patients. For precision, "
+    "divide each resample's true positives by its number of flagged patients."
 )
 def recall(labels: np.ndarray, predictions: np.ndarray, resamples: np.ndarray) -> np.ndarray:
     # With no positives, this gives NaN where the solution would raise an error.
@@ -153,19 +169,24 @@ def recall(labels: np.ndarray, predictions: np.ndarray, resamples: np.ndarray) -
 
 
 @precision_interval.mistake(
-    "You remove 5 % from each end, which leaves 90 %. The two ends together should remove 5 %."
+    "You removed 5 % from each end, which leaves a 90 % interval. For 95 %, the two ends together "
+    "should remove 5 %, so take the percentiles at 2.5 and 97.5."
 )
 def middle_ninety(precisions: np.ndarray) -> np.ndarray:
     return np.nanpercentile(precisions, [5, 95])
 
 
 @precision_interval.mistake(
-    "np.percentile takes numbers from 0 to 100, so 0.025 and 0.975 are both near the bottom."
+    "Your ends are the percentiles at 0.025 and 0.975, which are both near the lowest precision. "
+    "`np.percentile` takes numbers from 0 to 100, so pass 2.5 and 97.5."
 )
 def shares_for_percentiles(precisions: np.ndarray) -> np.ndarray:
     return np.nanpercentile(precisions, [0.025, 0.975])
 
 
-@precision_interval.mistake("Those are the lowest and the highest precision. Keep the middle 95 %.")
+@precision_interval.mistake(
+    "Your ends are the lowest and the highest precision, so one unusual resample can decide each "
+    "of them. Keep the middle 95 %, with `np.percentile` at 2.5 and 97.5."
+)
 def whole_range(precisions: np.ndarray) -> np.ndarray:
     return np.nanpercentile(precisions, [0, 100])

@@ -27,24 +27,27 @@ def read_a_difference(low: float, high: float) -> str:
 
 
 @read_a_difference.mistake(
-    "The two models' own intervals overlap, but that does not answer the question. Look at the "
-    "interval for the difference."
+    "You answered “cannot tell”, but one model can be clearly better even when the two models' own "
+    "intervals overlap. Look at the row “New minus old”, and check whether its whole interval is "
+    "on one side of 0."
 )
 def judges_by_overlap() -> str:
     return "cannot tell"
 
 
 @read_a_difference.mistake(
-    "That model has the higher AUC on these rows, but that could be luck. Check whether the "
-    "interval for the difference contains 0."
+    "You chose the model with the higher AUC on these rows, but its lead could be luck. Check "
+    "whether the interval for “New minus old” contains 0: if it does, either model could be "
+    "better."
 )
 def judges_by_estimate(low: float, high: float) -> str:
     return _model_ahead(low + high)
 
 
 @read_a_difference.mistake(
-    "That model has the lower AUC on these rows. The difference is new minus old, so a value above "
-    "0 favours the new model."
+    "You chose the model with the lower AUC on these rows. The difference is new minus old, so a "
+    "value above 0 favours the new model. Check whether its interval is above 0, below 0, or "
+    "contains 0."
 )
 def wrong_way_round(low: float, high: float) -> str:
     return _model_ahead(-low - high)

@@ -41,24 +41,31 @@ def recall_standard_error(ill: int, found: int) -> float:
 
 @recall_standard_error.mistake(
     "You used the number of all the {items} as n. Recall is measured only on those {who} are "
-    "{positive}."
+    "{positive}, so use their number as n."
 )
 def all_rows_as_n(right: float, ill: int, patients: int) -> float:
     return right * np.sqrt(ill / patients)
 
 
-@recall_standard_error.mistake("You used the number found as n. The missed positives count too.")
+@recall_standard_error.mistake(
+    "You used the number of patients found as n. Recall is measured on all the ill patients, found "
+    "or missed, so use their number as n."
+)
 def found_as_n(right: float, ill: int, found: int) -> float:
     return right * np.sqrt(ill / found)
 
 
-@recall_standard_error.mistake("That is the square of the standard error. One step is missing.")
+@recall_standard_error.mistake(
+    "Your answer is the square of the standard error, which is called the variance. Take its "
+    "square root."
+)
 def no_square_root(right: float) -> float:
     return right**2
 
 
 @recall_standard_error.mistake(
-    "That is the margin of a 95 % interval, which is about two standard errors."
+    "Your answer is the margin of a 95 % interval, which is about two standard errors. The "
+    "question asks for one standard error, so leave out the factor of 2."
 )
 def margin(right: float) -> float:
     return 2 * right

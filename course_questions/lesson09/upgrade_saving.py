@@ -107,8 +107,9 @@ def upgrade_saving(**data: np.ndarray) -> SavingAndEnds:
 
 
 @upgrade_saving.mistake(
-    "That is still the colleague's interval. It compares one model's best resamples with the other "
-    "model's worst. Both models should be measured on the same patients.",
+    "Your interval matches the colleague's. It compares one model's best resamples with the other "
+    "model's worst, so it is too wide. Use `cl.cost_difference`, which measures both models on the "
+    "same resampled patients.",
     accepts=_is_near,
 )
 def crosswise_ends(**data: np.ndarray) -> SavingAndEnds:
@@ -117,8 +118,9 @@ def crosswise_ends(**data: np.ndarray) -> SavingAndEnds:
 
 
 @upgrade_saving.mistake(
-    "That is as wide as if each model had its own patients. Draw one set of rows for each "
-    "resample, and calculate both models' costs on it.",
+    "Your interval is as wide as if each model had been tested on different patients, but both saw "
+    "the same ones. Draw one set of rows for each resample, and calculate both models' costs on "
+    "it.",
     accepts=_is_near,
 )
 def unpaired(**data: np.ndarray) -> SavingAndEnds:
@@ -133,9 +135,9 @@ def _is_near_matching_ends(given: Data, expected: SavingAndEnds, right: SavingAn
 
 
 @upgrade_saving.mistake(
-    "You subtracted the two low ends, and the two high ends. That is not an interval for the "
-    "difference: for two models of equal cost, it would have almost no width. Calculate the "
-    "difference on each resample.",
+    "Your ends are what you get by subtracting the two models' low ends, and their high ends. That "
+    "is not an interval for the difference: for two models of equal cost, it would have almost no "
+    "width. Use `cl.cost_difference`, which calculates the difference on each resample.",
     accepts=_is_near_matching_ends,
 )
 def matching_ends(**data: np.ndarray) -> SavingAndEnds:
@@ -144,7 +146,9 @@ def matching_ends(**data: np.ndarray) -> SavingAndEnds:
 
 
 @upgrade_saving.mistake(
-    "The sign is reversed. A saving is the old model's cost minus the new model's cost.",
+    "Your saving has the wrong sign: it is the new model's cost minus the old model's. Subtract "
+    "the other way round, which in `cl.cost_difference` means passing `old_flags` before "
+    "`new_flags`.",
     accepts=_is_near,
 )
 def new_less_old(**data: np.ndarray) -> SavingAndEnds:
@@ -152,15 +156,18 @@ def new_less_old(**data: np.ndarray) -> SavingAndEnds:
 
 
 @upgrade_saving.mistake(
-    "The two costs are swapped. A miss, fn_cost, is the one that costs 100.", accepts=_is_near
+    "Your result is what you get with the two costs swapped. A miss is a false negative, and costs "
+    "100, so use `fn_cost=100` and `fp_cost=3`.",
+    accepts=_is_near,
 )
 def swapped_costs(**data: np.ndarray) -> SavingAndEnds:
     return tuple(paired_interval(data, fn_cost=3, fp_cost=100))
 
 
 @upgrade_saving.mistake(
-    "The saving is right, but the interval is as narrow as a 90 % one. Remove 2.5 % from each end, "
-    "not 5 %. If you did that, use more resamples.",
+    "Your interval is as narrow as a 90 % one, and the question asks for 95 %. Take the "
+    "percentiles at 2.5 and 97.5, not at 5 and 95. If you already did, check that you used 5,000 "
+    "resamples.",
     accepts=_is_near,
 )
 def middle_ninety(**data: np.ndarray) -> SavingAndEnds:
@@ -174,8 +181,8 @@ def _is_lowest_tail(given: Data, right: SavingAndEnds) -> bool:
 
 
 @upgrade_saving.mistake(
-    "Both ends are far below the saving. Check your percentiles: np.percentile takes numbers from "
-    "0 to 100.",
+    "Both your ends are far below the saving, as happens with percentiles of 0.025 and 0.975. "
+    "`np.percentile` takes numbers from 0 to 100, so pass 2.5 and 97.5.",
     accepts=_is_lowest_tail,
 )
 def shares_for_percentiles(right: SavingAndEnds, **data: np.ndarray) -> SavingAndEnds:
@@ -184,8 +191,8 @@ def shares_for_percentiles(right: SavingAndEnds, **data: np.ndarray) -> SavingAn
 
 
 @upgrade_saving.mistake(
-    "Your interval has no width, so every resample had the same patients. Draw with replacement, "
-    "and calculate the costs on the rows that were drawn."
+    "Your interval has no width, as happens when every resample has the same patients. Draw the "
+    "rows with replacement, and calculate both costs on the rows that were drawn."
 )
 def no_width(right: SavingAndEnds) -> SavingAndEnds:
     saving, *_ = right
@@ -198,8 +205,9 @@ def _is_too_wide(given: Data, right: SavingAndEnds) -> bool:
 
 
 @upgrade_saving.mistake(
-    "The saving is right, but the interval is too wide, as when the ends are the lowest and the "
-    "highest of all the results. Keep the middle 95 % of the paired differences.",
+    "Your interval is too wide, as when its ends are the lowest and the highest of all the "
+    "results. Calculate the saving on each resample, and keep the middle 95 % with `np.percentile` "
+    "at 2.5 and 97.5.",
     accepts=_is_too_wide,
 )
 def whole_range(**data: np.ndarray) -> SavingAndEnds:

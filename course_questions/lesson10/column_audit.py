@@ -16,7 +16,7 @@ from .data import COLUMNS, make_data, vendor_columns
 
 _HOW_TO_TELL = {
     "backwards": "Scores that run backwards have an AUC well below 0.5.",
-    "yes_no": "Predictions take only two values, which np.unique will show.",
+    "yes_no": "Predictions take only two values, which `np.unique` will show.",
     "leaked": "A column that has leaked the label has an almost perfect AUC, but it will not "
     "work in real use.",
     "usable": "The usable column has many values and an AUC that is good but not perfect.",
@@ -62,7 +62,10 @@ _SWAPS = {f"{one}_for_{other}": (one, other) for one, other in combinations(_HOW
 
 
 def _explain_swap(one: str, other: str, how_to_tell: dict[str, str]) -> str:
-    return f"Two columns have changed places. {how_to_tell[one]} {how_to_tell[other]}"
+    return (
+        f"You swapped two of the columns. {how_to_tell[one]} {how_to_tell[other]} Check each "
+        "column's AUC and its number of distinct values."
+    )
 
 
 def _add_swap(name: str, one: str, other: str) -> None:

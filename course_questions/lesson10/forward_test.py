@@ -129,7 +129,8 @@ def formula_threshold(
 
 @forward_test.mistake(
     "You used the column that has leaked the label. In real use, the repair log is written too "
-    "late to help. Take the usable column."
+    "late to help. Take the usable column, which has many different values and an AUC that is good "
+    "but not almost perfect."
 )
 def leaked_column(
     labels: np.ndarray, columns: Data, column_audit: Data, late: np.ndarray, costs: Data
@@ -138,14 +139,18 @@ def leaked_column(
 
 
 @forward_test.mistake(
-    "Your saving is what the rule costs. Subtract it from what the cheaper baseline costs."
+    "Your `saving` is what the rule costs, and not what it saves. Work out what flagging nobody "
+    "and flagging everyone cost in months 7 to 12, and subtract the rule's cost from the lower of "
+    "the two."
 )
 def cost_for_saving(table: cl.Confusion, costs: Data) -> Data:
     return {"saving": table.cost(**costs)}
 
 
 @forward_test.mistake(
-    "Your saving is against the costlier baseline. Compare with the cheaper baseline."
+    "Your `saving` compares the rule with the costlier of flagging nobody and flagging everyone. "
+    "Without a model, the company would choose the cheaper one. Subtract the rule's cost from the "
+    "`min` of those two costs."
 )
 def costlier_baseline(table: cl.Confusion, costs: Data) -> Data:
     return {"saving": max(baseline_costs(table, **costs)) - table.cost(**costs)}
@@ -158,13 +163,17 @@ def swapped_costs(labels: np.ndarray, scores: np.ndarray, late: np.ndarray, cost
 
 
 @forward_test.mistake(
-    "Those are the clinic's costs, 100 and 3. The pumps have their own, in your data."
+    "You used the clinic's costs, 100 and 3, but the pumps have their own. Pass the variables "
+    "`fn_cost` and `fp_cost` from your data."
 )
 def fixed_costs(labels: np.ndarray, scores: np.ndarray, late: np.ndarray) -> Data:
     return _result_on(labels, scores, CLINIC_COSTS)(~late, late)
 
 
-@forward_test.mistake("You count the mistakes of the whole year. Only months 7 to 12 are the test.")
+@forward_test.mistake(
+    "You counted the misses and false alarms of the whole year, but only months 7 to 12 are the "
+    "test. Give `cl.confusion_at` only the labels and scores where `month >= 7`."
+)
 def counts_all_year(result_on: ResultOn, late: np.ndarray, right: Data) -> Data:
     return result_on(~late, np.ones_like(late)) | {"saving": right["saving"]}
 
@@ -184,12 +193,16 @@ def _add_wrong_start(name: str, first_month: int, explanation: str) -> None:
 
 
 _add_wrong_start(
-    "tests_month_six", 6, "Your test rows include month 6. They should start at month 7."
+    "tests_month_six",
+    6,
+    "Your test rows include month 6, which should only help to choose the threshold. Select the "
+    "test rows with `month >= 7`.",
 )
 _add_wrong_start(
     "skips_month_seven",
     8,
-    "Your test rows leave out month 7, as month > 7 does. They should start with it.",
+    "Your test rows leave out month 7, as `month > 7` does. The test is months 7 to 12, so select "
+    "its rows with `month >= 7`.",
 )
 
 
@@ -201,8 +214,8 @@ def _is_early_saving(
 
 
 @forward_test.mistake(
-    "Your saving is measured on months 1 to 6, which should only choose the threshold. Check which "
-    "rows are True in the is_test that you pass to held_out_saving.",
+    "Your saving is measured on months 1 to 6, which should only choose the threshold. Check that "
+    "the `is_test` that you pass to `held_out_saving` is True for months 7 to 12.",
     accepts=_is_early_saving,
 )
 def early_months_as_test(result_on: ResultOn, late: np.ndarray) -> Data:

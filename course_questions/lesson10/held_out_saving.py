@@ -130,8 +130,8 @@ def tuned_on_test(is_test: np.ndarray, **case: Any) -> float:
 
 
 @held_out_saving.mistake(
-    "You choose the threshold on all the rows, including the test rows. Leave the test rows out "
-    "of that choice."
+    "You chose the threshold on all the rows, so the test rows influenced it and no longer test it "
+    "fairly. Give `cl.cheapest_threshold` only the labels and scores that `~is_test` selects."
 )
 def tuned_on_all(is_test: np.ndarray, **case: Any) -> float:
     return _saving_on(np.ones_like(is_test), is_test, **case)
@@ -148,7 +148,8 @@ def swapped_parts(is_test: np.ndarray, **case: Any) -> float:
 
 
 @held_out_saving.mistake(
-    "You compare only with flagging nobody. Here flagging everyone is the cheaper baseline."
+    "You compared the model with flagging nobody, but flagging everyone can be cheaper. Calculate "
+    "both costs on the test rows, and subtract the model's cost from their `min`."
 )
 def nobody_only(baselines: Baselines, model_cost: float) -> float:
     nobody, _ = baselines
@@ -156,29 +157,36 @@ def nobody_only(baselines: Baselines, model_cost: float) -> float:
 
 
 @held_out_saving.mistake(
-    "You compare only with flagging everyone. Here flagging nobody is the cheaper baseline."
+    "You compared the model with flagging everyone, but flagging nobody can be cheaper. Calculate "
+    "both costs on the test rows, and subtract the model's cost from their `min`."
 )
 def everyone_only(baselines: Baselines, model_cost: float) -> float:
     _, everyone = baselines
     return everyone - model_cost
 
 
-@held_out_saving.mistake("You compare with the costlier baseline. Compare with the cheaper one.")
+@held_out_saving.mistake(
+    "You compared the model with the costlier of flagging none and flagging all. Without a model, "
+    "you would choose the cheaper one. Subtract the model's cost from the lower of those two "
+    "costs."
+)
 def costlier_baseline(baselines: Baselines, model_cost: float) -> float:
     return max(baselines) - model_cost
 
 
 @held_out_saving.mistake(
-    "You measure the baselines on all the rows, and the model on the test rows. Total costs can be "
-    "compared only on the same rows."
+    "You measured flagging nobody and flagging everyone on all the rows, but the model on the test "
+    "rows. Total costs can be compared only on the same rows. Count the positives and negatives in "
+    "`labels[is_test]`."
 )
 def baseline_on_all_rows(labels: np.ndarray, costs: Case, model_cost: float) -> float:
     return min(_baselines(labels, **costs)) - model_cost
 
 
 @held_out_saving.mistake(
-    "You measure the baselines on the rows that chose the threshold. Measure them on the same rows "
-    "as the model."
+    "You measured flagging nobody and flagging everyone on the rows that chose the threshold, but "
+    "the model on the test rows. Total costs can be compared only on the same rows. Count the "
+    "positives and negatives in `labels[is_test]`."
 )
 def baseline_on_choosing_rows(
     labels: np.ndarray, is_test: np.ndarray, costs: Case, model_cost: float
@@ -187,8 +195,9 @@ def baseline_on_choosing_rows(
 
 
 @held_out_saving.mistake(
-    "For flagging everyone, you count fp_cost for every test row. A flagged positive is a correct "
-    "prediction, so it costs nothing."
+    "For flagging everyone, you counted `fp_cost` for every test row. A flagged positive is a "
+    "correct prediction, so it costs nothing. Multiply `fp_cost` by the number of test rows whose "
+    "label is 0."
 )
 def everyone_a_false_alarm(
     is_test: np.ndarray, fp_cost: float, baselines: Baselines, model_cost: float
@@ -198,8 +207,9 @@ def everyone_a_false_alarm(
 
 
 @held_out_saving.mistake(
-    "The baselines' costs are swapped. Flagging nobody costs fn_cost for each positive, and "
-    "flagging everyone costs fp_cost for each negative."
+    "You swapped the two costs for flagging nobody and flagging everyone. Flagging nobody misses "
+    "every positive, and flagging everyone raises a false alarm on every negative. Multiply the "
+    "test positives by `fn_cost`, and the test negatives by `fp_cost`."
 )
 def baseline_costs_swapped(
     labels: np.ndarray, is_test: np.ndarray, fn_cost: float, fp_cost: float, model_cost: float
@@ -215,13 +225,18 @@ def formula_threshold(
     return holdout_result(table, **costs)["saving"]
 
 
-@held_out_saving.mistake("That is the model's cost. Subtract it from the cheaper baseline's.")
+@held_out_saving.mistake(
+    "Your answer is what the model costs on the test rows, and not what it saves. Work out what "
+    "flagging none and flagging all cost on those rows, and subtract the model's cost from the "
+    "lower of the two."
+)
 def returns_cost(model_cost: float) -> float:
     return model_cost
 
 
 @held_out_saving.mistake(
-    "You never report a loss. When the model costs more, the saving is negative."
+    "You returned 0 where the model makes a loss, which hides that it is worse than using no "
+    "model. Return the difference as it is, even when it is negative."
 )
 def hides_a_loss(right: float) -> float:
     return max(0, right)
@@ -259,8 +274,9 @@ def drill(rng: RandomState, s: Scenario) -> Problem | None:
         numbers={**rows, "fn_cost": fn_cost, "fp_cost": fp_cost},
         mistakes=["reported_on_validation", "costlier_baseline", "returns_cost"],
         reworded={
-            "everyone_a_false_alarm": "For flagging all, you count a false alarm for every test "
-            "row. A flagged positive is a correct prediction, so it costs nothing."
+            "everyone_a_false_alarm": "For flagging all, you counted a false alarm for every test "
+            "row. A flagged positive is a correct prediction, so it costs nothing. Count only the "
+            "negative test rows."
         },
         optional=["tuned_on_test", "everyone_a_false_alarm"],
         statement=[

@@ -8,21 +8,28 @@ import course_lib as cl
 from courseware.authoring import Data
 
 TUNED_ON_TEST = (
-    "You chose the threshold on the test rows, so its cost on those rows is too optimistic."
+    "You chose the threshold on the test rows, so its cost on those rows is too optimistic. Choose "
+    "it on the validation rows (those that are not test rows), and only then measure it on the "
+    "test rows."
 )
 REPORTED_ON_VALIDATION = (
-    "You measured on the rows that chose the threshold, so the result is too optimistic. Measure "
-    "on the test rows."
+    "You measured the result on the rows that chose the threshold, which tends to be too "
+    "optimistic. Keep that threshold, and count the misses and false alarms on the test rows."
 )
 FORMULA_THRESHOLD = (
     "You computed the threshold from the costs alone. That works only if the scores are true "
-    "probabilities, and nobody has checked that. Search with cl.cheapest_threshold."
+    "probabilities, and nobody has checked that. Call `cl.cheapest_threshold` on the rows that are "
+    "not test rows."
 )
 SWAPPED_PARTS = (
-    "The two sets of rows have changed places. Choose the threshold on the other rows, and measure "
-    "it on the test rows."
+    "You chose the threshold on the test rows and measured it on the other rows, which is the "
+    "wrong way round. Check which rows are True in your mask: those rows measure the threshold, "
+    "and `~` selects the rows that choose it."
 )
-COSTS_SWAPPED = "The two costs are swapped. fn_cost is for a miss, and fp_cost for a false alarm."
+COSTS_SWAPPED = (
+    "Your result is what you get with the two costs swapped. Check each place where you use them: "
+    "`fn_cost` is for a missed positive, and `fp_cost` is for a false alarm."
+)
 
 
 def cost_keywords(fn_cost: float, fp_cost: float) -> Data:

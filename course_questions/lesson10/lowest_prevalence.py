@@ -80,24 +80,27 @@ def lowest_prevalence(table: Confusion | Rates, fn_cost: float, fp_cost: float) 
 
 
 @lowest_prevalence.mistake(
-    "That is where flagging everyone and flagging nobody cost the same. Your rule flags only some "
-    "pumps, so its recall and false-positive rate belong in the formula."
+    "Your answer is the prevalence at which flagging everyone and flagging nobody cost the same. "
+    "Your rule flags only some pumps. In your formula, multiply `fn_cost` by the rule's recall, "
+    "and `fp_cost` by its false-positive rate."
 )
 def ignores_the_model(fn_cost: float, fp_cost: float) -> float:
     return fp_cost / (fp_cost + fn_cost)
 
 
 @lowest_prevalence.mistake(
-    "You balanced the rule's false alarms against its misses. Flagging nobody has those misses "
-    "too. The rule saves money only on the failures that it finds."
+    "You balanced the rule's false alarms against its misses, but flagging nobody has those misses "
+    "too. The rule saves money only on the failures that it finds. Multiply `fn_cost` by the "
+    "recall, and not by 1 minus the recall."
 )
 def misses_not_finds(table: Confusion | Rates, fn_cost: float, fp_cost: float) -> float:
     return lowest_prevalence(Rates(1 - table.recall, table.false_positive_rate), fn_cost, fp_cost)
 
 
 @lowest_prevalence.mistake(
-    "Those are the rates of months 1 to 6, which chose the threshold, so they are too optimistic. "
-    "Take the rates from the test months."
+    "You used the recall and false-positive rate of months 1 to 6. Those months chose the "
+    "threshold, so their rates tend to be too optimistic. Take both rates from `cl.confusion_at` "
+    "on months 7 to 12."
 )
 def reported_on_validation(
     labels: np.ndarray, scores: np.ndarray, late: np.ndarray, fn_cost: float, fp_cost: float
@@ -107,16 +110,17 @@ def reported_on_validation(
 
 
 @lowest_prevalence.mistake(
-    "You assume that the rule finds every failure. It saves fn_cost only on those that it finds, "
-    "so its recall belongs in the formula."
+    "Your answer assumes that the rule finds every failure. It saves `fn_cost` only on those that "
+    "it finds, so multiply `fn_cost` by its recall in the test months."
 )
 def recall_left_out(table: Confusion | Rates, fn_cost: float, fp_cost: float) -> float:
     return lowest_prevalence(Rates(1, table.false_positive_rate), fn_cost, fp_cost)
 
 
 @lowest_prevalence.mistake(
-    "Above that prevalence, flagging everyone is cheaper than the rule. The question asks when "
-    "flagging nobody is cheaper."
+    "Your answer is the prevalence above which flagging everyone is cheaper than the rule, but the "
+    "question compares with flagging nobody. Find the `p` at which the saving on found failures, "
+    "`p * recall * fn_cost`, equals the cost of the false alarms."
 )
 def against_everyone(table: Confusion | Rates, fn_cost: float, fp_cost: float) -> float:
     unflagged = Rates(1 - table.recall, 1 - table.false_positive_rate)
@@ -124,7 +128,9 @@ def against_everyone(table: Confusion | Rates, fn_cost: float, fp_cost: float) -
 
 
 @lowest_prevalence.mistake(
-    "Close, but only sound pumps can raise a false alarm, and they are 1 - p of the pumps."
+    "Your answer applies the false-positive rate to all the pumps, but only sound pumps can raise "
+    "a false alarm. Multiply the cost of the false alarms by `1 - p`, the share of sound pumps, "
+    "and solve for `p` again."
 )
 def alarms_on_every_pump(table: Confusion | Rates, fn_cost: float, fp_cost: float) -> float:
     return table.false_positive_rate * fp_cost / (table.recall * fn_cost)
@@ -148,12 +154,15 @@ def drill(rng: RandomState, s: Scenario) -> Problem | None:
         digits=2,
         reworded={
             "swapped_costs": SWAPPED_COSTS,
-            "ignores_the_model": "That is where flagging all and flagging none cost the same. The "
-            "model flags only some, so its recall and false-positive rate belong in the formula.",
-            "misses_not_finds": "You balanced the false alarms against the misses. Flagging none "
-            "has those misses too. The model saves only on the positives that it finds.",
-            "alarms_on_every_pump": "Only negatives can raise a false alarm. At a prevalence of p, "
-            "they are 1 − p of the rows.",
+            "ignores_the_model": "Your answer is where flagging all and flagging none cost the "
+            "same, but the model flags only some. In your formula, multiply the cost of a miss by "
+            "the recall, and the cost of a false alarm by the false-positive rate.",
+            "misses_not_finds": "You balanced the false alarms against the misses, but flagging "
+            "none has those misses too. The model saves only on the positives that it finds. "
+            "Multiply the cost of a miss by the recall, and not by 1 minus the recall.",
+            "alarms_on_every_pump": "Your answer applies the false-positive rate to all the rows, "
+            "but only negatives can raise a false alarm. Multiply the cost of the false alarms by "
+            "1 − p, where p is the prevalence, and solve for p again.",
         },
         statement=[
             f"At its threshold, its recall is {percent(recall)} and its false-positive rate is "

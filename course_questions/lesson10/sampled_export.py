@@ -48,32 +48,35 @@ def sampled_export(tp: int, fn: int, fp: int, one_in: int) -> Data:
 
 
 @sampled_export.mistake(
-    "Your precision is that of the file. Each false alarm in the file stands for several real "
-    "ones, so compute precision from the weighted counts."
+    "Your precision is that of the file, where each false alarm stands for several real ones. "
+    "Divide the true positives by the true positives plus the estimated number of real false "
+    "alarms."
 )
 def unweighted_precision(tp: int, fp: int) -> Data:
     return {"precision": tp / (tp + fp)}
 
 
 @sampled_export.mistake(
-    "Those are the numbers of the file. Most of the negatives were left out of it, so each one "
-    "that was kept needs a sample weight."
+    "Your numbers describe only the file. Most of the negatives were left out of it, so it has too "
+    "few false alarms. Multiply the false alarms by the number of negatives that each kept one "
+    "stands for, and compute precision from that count."
 )
 def no_weights(tp: int, fn: int, fp: int) -> Data:
     return sampled_export(tp, fn, fp, one_in=1)
 
 
 @sampled_export.mistake(
-    "You gave the misses a sample weight too. The weight depends on the label, and not on the "
-    "prediction. A miss is a positive, and every positive was kept."
+    "You multiplied the misses by the sample weight. But a miss is a positive, and every positive "
+    "was kept in the file. Compute recall from the file's true positives and misses, unchanged."
 )
 def weights_the_misses(tp: int, fn: int, one_in: int) -> Data:
     return {"recall": tp / (tp + fn * one_in)}
 
 
 @sampled_export.mistake(
-    "You multiplied by the probability that a row was kept. The sample weight is one divided by "
-    "that probability."
+    "You multiplied the false alarms by the probability that a sound pump was kept, which makes "
+    "them fewer. Each sound pump in the file stands for several real ones, so divide by that "
+    "probability instead."
 )
 def weight_is_the_probability(tp: int, fn: int, fp: int, one_in: int) -> Data:
     return sampled_export(tp, fn, fp, one_in=1 / one_in)

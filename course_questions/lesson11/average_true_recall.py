@@ -17,30 +17,36 @@ def average_true_recall(ill: int, k: int) -> float:
 
 
 @average_true_recall.mistake(
-    "That is the measured recall on the {items} {who} were used to choose the threshold. It is "
-    "higher than the average true recall."
+    "Your answer is the recall measured on the {items} {who} were used to choose the threshold, "
+    "which is too optimistic. Imagine one new score sorted in among theirs. Count the positions "
+    "that it can take, and find the share of them that are above the threshold."
 )
 def measured_recall(ill: int, k: int) -> float:
     return 1 - (k - 1) / ill
 
 
 @average_true_recall.mistake(
-    "You count only the existing scores. A new score is sorted together with them, so how many "
-    "positions can it have?"
+    "You divided by the number of existing scores. A new score can fall below them all, between "
+    "any two, or above them all, so it has one more position than there are scores. Divide by that "
+    "number of positions."
 )
 def too_few_places(ill: int, k: int) -> float:
     return 1 - k / ill
 
 
 @average_true_recall.mistake(
-    "You count the scores below the threshold. But a new score is also missed if it lies between "
-    "the highest of those scores and the threshold."
+    "You counted one missed position for each score below the threshold. But a new score is also "
+    "missed if it lies between the highest of those scores and the threshold. Add that position to "
+    "your count."
 )
 def misses_not_places(ill: int, k: int) -> float:
     return average_true_recall(ill, k - 1)
 
 
-@average_true_recall.mistake("That is the share that is missed. Recall is the share that is found.")
+@average_true_recall.mistake(
+    "Your answer is the share of positives that is missed on average. Recall is the share that is "
+    "found, so subtract your answer from 1."
+)
 def share_missed(ill: int, k: int) -> float:
     return k / (ill + 1)
 

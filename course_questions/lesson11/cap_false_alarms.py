@@ -114,9 +114,9 @@ def _above_kth(scores: np.ndarray, k: int) -> float:
 
 
 @cap_false_alarms.mistake(
-    "You found the right score. But a threshold at that score flags that patient, and everyone "
-    "with a tied score. The promise requires that they are not flagged. What is the lowest "
-    "threshold that does not flag them?",
+    "Your threshold is one too low. A score that equals the threshold is flagged, so a threshold "
+    "at the kth highest healthy score flags that patient too, which the promise does not allow. "
+    "Scores are whole numbers, so add 1 to that score.",
     accepts=_is_the_same_rule,
 )
 def at_the_score(right: float) -> float:
@@ -129,9 +129,9 @@ def _is_needlessly_high(threshold: float, right: float, healthy: np.ndarray) -> 
 
 
 @cap_false_alarms.mistake(
-    "You flag the right healthy patients, but so does a lower threshold, which may miss fewer ill "
-    "patients. The threshold need not be anyone's score. Try the whole numbers between two scores "
-    "too.",
+    "Your threshold is higher than it needs to be: a lower one flags the same healthy patients, "
+    "and may miss fewer ill ones. The threshold need not be anyone's score. Use the first whole "
+    "number above the highest healthy score that must not be flagged.",
     accepts=_is_needlessly_high,
 )
 def next_score_up(right: float, healthy: np.ndarray) -> float:
@@ -139,8 +139,8 @@ def next_score_up(right: float, healthy: np.ndarray) -> float:
 
 
 @cap_false_alarms.mistake(
-    "You count from the lowest score, so you flag most of the healthy patients. Which healthy "
-    "patients become false alarms first?",
+    "You counted k from the lowest healthy score, but false alarms come from the highest scores. "
+    "`np.sort` puts the lowest first, so count from the end: the kth highest is at position `-k`.",
     accepts=_is_the_same_rule,
 )
 def wrong_end(healthy: np.ndarray, k: int) -> float:
@@ -148,8 +148,8 @@ def wrong_end(healthy: np.ndarray, k: int) -> float:
 
 
 @cap_false_alarms.mistake(
-    "You use the scores of the ill patients. The false-positive rate is calculated on the healthy "
-    "patients. Check which label you select.",
+    "You used the scores of the ill patients, but the false-positive rate is calculated on the "
+    "healthy patients. Select the scores where `labels == 0`.",
     accepts=_is_the_same_rule,
 )
 def uses_the_ill(labels: np.ndarray, **case: Any) -> float:
@@ -157,8 +157,8 @@ def uses_the_ill(labels: np.ndarray, **case: Any) -> float:
 
 
 @cap_false_alarms.mistake(
-    "You use the number of all patients as n. This promise is only about the healthy patients. "
-    "Count only those.",
+    "You used the number of all patients as n, but this promise is only about the healthy "
+    "patients. For n, count the patients where `labels == 0`.",
     accepts=_is_the_same_rule,
 )
 def all_rows(labels: np.ndarray, healthy: np.ndarray, limit: float, confidence: float) -> float:
@@ -166,8 +166,9 @@ def all_rows(labels: np.ndarray, healthy: np.ndarray, limit: float, confidence: 
 
 
 @cap_false_alarms.mistake(
-    "Your k is one too large, so the promise is broken too often. Check your index: counting from "
-    "0 at the highest score, the kth highest is at position k - 1.",
+    "Your threshold is the one for a k that is one too large, so the promise is broken too often. "
+    "Check your index: counting from 0 at the highest score, the kth highest is at position `k - "
+    "1`.",
     accepts=_is_the_same_rule,
 )
 def k_too_large(healthy: np.ndarray, k: int) -> float:
@@ -175,8 +176,8 @@ def k_too_large(healthy: np.ndarray, k: int) -> float:
 
 
 @cap_false_alarms.mistake(
-    "Your k is one too small. Your threshold keeps the promise, but a lower threshold keeps it "
-    "too. Check that you use the last k that passes, and that k counts from 1.",
+    "Your threshold is the one for a k that is one too small. It keeps the promise, but a lower "
+    "threshold keeps it too. Check that you use the last k that passes, and that k counts from 1.",
     accepts=_is_the_same_rule,
 )
 def k_too_small(healthy: np.ndarray, k: int) -> float:
@@ -184,8 +185,9 @@ def k_too_small(healthy: np.ndarray, k: int) -> float:
 
 
 @cap_false_alarms.mistake(
-    "With so few healthy patients, even a threshold above all their scores breaks the promise too "
-    "often. What does the question ask you to return in that case?",
+    "You returned a threshold above all the healthy scores, but with so few healthy patients even "
+    "that breaks the promise too often. Check whether k = 1 passes, and return `np.inf` if it does "
+    "not.",
     accepts=_is_the_same_rule,
 )
 def never_too_few(healthy: np.ndarray, k: int) -> float:
@@ -193,8 +195,9 @@ def never_too_few(healthy: np.ndarray, k: int) -> float:
 
 
 @cap_false_alarms.mistake(
-    "You use the limit as the recall. But recall is a share of correct predictions, and the limit "
-    "is a share of mistakes. What share of the healthy patients must not be flagged?",
+    "You used `limit` as the recall in the probability of falling short. Here the recall stands "
+    "for the share of healthy patients who are not flagged, and `limit` is the share who may be "
+    "flagged. Use `1 - limit` as the recall.",
     accepts=_is_the_same_rule,
 )
 def limit_for_recall(limit: float, **case: Any) -> float:
@@ -213,9 +216,9 @@ def _is_near_the_quantile(threshold: float, healthy: np.ndarray, limit: float) -
 
 
 @cap_false_alarms.mistake(
-    "Your threshold only just meets the limit on these patients, as np.quantile would. It ignores "
-    "the confidence, so on new patients it often exceeds the limit. Use chance_of_falling_short to "
-    "decide how many healthy patients you may flag.",
+    "Your threshold is close to what `np.quantile` gives, which aims at the limit on these "
+    "patients only. That ignores the confidence, so on new patients it often exceeds the limit. "
+    "Use `chance_of_falling_short` to decide how many healthy patients you may flag.",
     accepts=_is_near_the_quantile,
 )
 def plain_quantile(healthy: np.ndarray, limit: float) -> float:
@@ -223,9 +226,9 @@ def plain_quantile(healthy: np.ndarray, limit: float) -> float:
 
 
 @cap_false_alarms.mistake(
-    "With so few healthy patients, no k keeps the promise. Your k is then 0, and position k - 1 is "
-    "the last position, so you use the lowest healthy score. What does the question ask you to "
-    "return in that case?",
+    "Your threshold is just above the lowest healthy score, although no k keeps the promise with "
+    "so few healthy patients. That happens when k is 0, because Python reads position `k - 1` as "
+    "the last one. Return `np.inf` when no k passes, before you index the scores.",
     accepts=_is_the_same_rule,
 )
 def index_wraps_round(healthy: np.ndarray, k: int) -> float:

@@ -89,16 +89,18 @@ def clinic_promise(
 
 
 @clinic_promise.mistake(
-    "You chose the threshold on the training set. The model gives those ill patients higher "
-    "scores than it will give to new ones, so the promise is not valid."
+    "You chose the threshold on the training set. The model gives those ill patients higher scores "
+    "than it will give to new ones, so the promise is not valid. Choose it with "
+    "`validation_labels` and `validation_scores`."
 )
 def training_scores(**data: np.ndarray) -> Data:
     return clinic_promise(*split_rows(data, "training"), *split_rows(data, "test"))
 
 
 @clinic_promise.mistake(
-    "You chose the threshold on the test set. The clinic keeps that set for measuring the "
-    "finished rule. Which other set was not used in training?"
+    "You chose the threshold on the test set, which the clinic keeps for measuring the finished "
+    "rule. Choose it with `validation_labels` and `validation_scores`, and use the test set only "
+    "to count the false alarms."
 )
 def chosen_on_test(test_labels: np.ndarray, test_scores: np.ndarray) -> Data:
     return clinic_promise(test_labels, test_scores, test_labels, test_scores)
@@ -110,8 +112,9 @@ def _is_plain_quantile(given: Data, ill: np.ndarray) -> bool:
 
 
 @clinic_promise.mistake(
-    "A tenth of these ill patients are below your threshold, as with np.quantile. Such a "
-    "threshold falls short about half the time.",
+    "About a tenth of the ill validation patients are below your threshold, as with `np.quantile`. "
+    "Such a threshold has a true recall below 0.9 about half the time. Find the largest k whose "
+    "`chance_of_falling_short` is at most 0.05.",
     accepts=_is_plain_quantile,
 )
 def plain_quantile(ill: np.ndarray, healthy_test_scores: np.ndarray) -> Data:
@@ -124,8 +127,9 @@ def all_rows(k_for_all_rows: int, ill: np.ndarray, healthy_test_scores: np.ndarr
 
 
 @clinic_promise.mistake(
-    "You sorted and counted the scores of all patients. Recall is calculated only on the ill "
-    "patients, so only their scores matter."
+    "You sorted and counted the scores of all patients, but recall is calculated only on the ill "
+    "ones. Select the validation scores where `validation_labels == 1`, and use those for both n "
+    "and the threshold."
 )
 def all_scores(
     k_for_all_rows: int, validation_scores: np.ndarray, healthy_test_scores: np.ndarray
@@ -134,8 +138,8 @@ def all_scores(
 
 
 @clinic_promise.mistake(
-    "Your k is right, but you took the kth lowest score of all patients. Only the scores of the "
-    "ill patients matter."
+    "Your threshold is the kth lowest score of all patients, but recall depends only on the ill "
+    "ones. Select the validation scores where `validation_labels == 1` before you sort."
 )
 def healthy_sorted_too(
     right: Data, validation_scores: np.ndarray, healthy_test_scores: np.ndarray
@@ -144,23 +148,26 @@ def healthy_sorted_too(
 
 
 @clinic_promise.mistake(
-    "The lowest score keeps the promise, but it causes unnecessary false alarms. With this many "
-    "ill patients, a larger k also keeps the promise."
+    "You put the threshold at the lowest ill patient's score. That keeps the promise, but so does "
+    "a larger k, with fewer false alarms. Try k = 2, 3 and so on, and keep the last whose "
+    "`chance_of_falling_short` is at most 0.05."
 )
 def always_the_lowest(ill: np.ndarray, healthy_test_scores: np.ndarray) -> Data:
     return _at_kth(1, ill, healthy_test_scores)
 
 
 @clinic_promise.mistake(
-    "Your k is right, but the threshold is one score too high. Python counts from 0, so the kth "
-    "lowest is at position k - 1."
+    "Your threshold is one score too high for your k. Python counts from 0, so take the sorted ill "
+    "score at position `k - 1`."
 )
 def index_is_k(right: Data, ill: np.ndarray, healthy_test_scores: np.ndarray) -> Data:
     return _at_kth(right["k"] + 1, ill, healthy_test_scores) | {"k": right["k"]}
 
 
 @clinic_promise.mistake(
-    "Your k is one too large. Its probability of falling short is already above 1 - confidence."
+    "Your k is one too large: its probability of falling short is already above 0.05. Print "
+    "`chance_of_falling_short` for each k, and keep the last k that passes, not the first that "
+    "fails."
 )
 def k_too_large(right: Data, ill: np.ndarray, healthy_test_scores: np.ndarray) -> Data:
     return _at_kth(right["k"] + 1, ill, healthy_test_scores)
@@ -175,16 +182,16 @@ def k_too_small(right: Data, ill: np.ndarray, healthy_test_scores: np.ndarray) -
 
 
 @clinic_promise.mistake(
-    "The threshold is right, but you give its position counting from 0, which is the number of "
-    "scores below it. The lowest score has k = 1."
+    "Your `k` is the threshold's position counting from 0, which is the number of ill scores below "
+    "it. The lowest score has k = 1, so add 1 to that position."
 )
 def k_is_index(right: Data) -> Data:
     return {"k": right["k"] - 1}
 
 
 @clinic_promise.mistake(
-    "The threshold is right, but you counted its false alarms on the validation set. The question "
-    "asks about the test set."
+    "You counted the false alarms on the validation set, but the question asks about the test set. "
+    "Call `cl.confusion_at` with `test_labels` and `test_scores`, and read its `.fp`."
 )
 def priced_on_validation(
     right: Data, validation_labels: np.ndarray, validation_scores: np.ndarray
@@ -193,8 +200,8 @@ def priced_on_validation(
 
 
 @clinic_promise.mistake(
-    "The threshold is right, but you count every flagged patient. Only the healthy ones are false "
-    "alarms."
+    "Your `false_alarms` counts every flagged test patient, but only the healthy ones are false "
+    "alarms. Count the flagged patients where `test_labels == 0`."
 )
 def every_flag(right: Data, test_scores: np.ndarray) -> Data:
     return {"false_alarms": np.sum(test_scores >= right["threshold"])}

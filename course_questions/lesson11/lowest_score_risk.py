@@ -49,40 +49,46 @@ def all_rows(patients: int, recall: float) -> float:
 
 
 @lowest_score_risk.mistake(
-    "The threshold misses none of these {positive} {items} because it was chosen to flag them "
-    "all. Future {items} can have even lower scores."
+    "You answered 0, but the threshold misses none of these {positive} {items} only because it was "
+    "chosen to flag them all. It is too high if they all happened to score above the ideal "
+    "threshold, whose true recall is the one in the question. Each does so with a probability "
+    "equal to that recall, so multiply those probabilities."
 )
 def measured_is_true() -> float:
     return 0
 
 
 @lowest_score_risk.mistake(
-    "That is the probability that the true recall is high enough. The question asks for the "
-    "probability that it is too low."
+    "Your answer is the probability that the true recall is high enough. The question asks for the "
+    "probability that it is too low, so subtract your answer from 1."
 )
 def chance_of_keeping(right: float) -> float:
     return 1 - right
 
 
 @lowest_score_risk.mistake(
-    "That is the share of {the_positives} that this threshold misses on average. The question "
-    "asks how often it misses more than the promise allows."
+    "Your answer is the share of {the_positives} that this threshold misses on average, and not "
+    "the probability that its recall is too low. That happens if every {positive} {item} in the "
+    "sample scores above the ideal threshold, whose true recall is the one in the question. Each "
+    "does so with a probability equal to that recall, so multiply those probabilities."
 )
 def average_miss_rate(ill: int) -> float:
     return 1 / (ill + 1)
 
 
 @lowest_score_risk.mistake(
-    "That is the share of the ill patients that you are allowed to miss. The probability of "
-    "missing more than that also depends on the number of ill patients in the sample."
+    "Your answer is the share of the ill patients that you are allowed to miss, and not the "
+    "probability of missing more. That probability depends on n, the number of ill patients in the "
+    "sample. Use `chance_of_falling_short`, with k = 1 for the lowest score."
 )
 def one_patient(recall: float) -> float:
     return 1 - recall
 
 
 @lowest_score_risk.mistake(
-    "That is the probability for the second lowest score. The lowest score is too high only if no "
-    "{positive} {item} is below the ideal threshold."
+    "Your answer is the probability for a threshold at the second lowest score. The lowest score "
+    "is too high only if no {positive} {item} is below the ideal threshold. Leave out the term for "
+    "exactly one being below it."
 )
 def second_lowest(ill: int, recall: float) -> float:
     return chance_of_falling_short(ill, 2, recall)

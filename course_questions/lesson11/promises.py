@@ -8,13 +8,13 @@ from math import comb
 from course_lib.recall_guarantee import safe_rank
 
 ALL_ROWS = (
-    "You use the number of all patients as n. Recall is calculated only on the ill patients, so "
-    "the healthy patients do not count."
+    "You used the number of all patients as n. Recall is calculated only on the ill patients, so "
+    "use the number of ill patients as n."
 )
 CONFIDENCE_FOR_RISK = (
-    "You allow the probability of falling short to be as large as the confidence. But the "
-    "confidence is the probability of keeping the promise. How much probability is left for "
-    "falling short?"
+    "You allowed the probability of falling short to be as large as the confidence. But the "
+    "confidence is the probability of keeping the promise. Compare the probability of falling "
+    "short with 1 minus the confidence."
 )
 # For random cases. No chance of falling short is exactly 1 minus one of these.
 CONFIDENCES = (0.555, 0.835, 0.975, 0.993)

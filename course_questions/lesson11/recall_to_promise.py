@@ -99,24 +99,26 @@ def _promise_for(n: int, k: int, confidence: float) -> float:
 
 
 @recall_to_promise.mistake(
-    "That is the measured recall on these patients. The true recall may be lower, so you must "
-    "promise less than you measured. Test each possible recall with chance_of_falling_short."
+    "You returned the recall measured on these patients. The true recall may be lower, so the "
+    "promise must allow for chance. Test each possible recall with `chance_of_falling_short`, and "
+    "keep the highest that gives at most `1 - confidence`."
 )
 def measured_recall(labels: np.ndarray, scores: np.ndarray, threshold: float) -> float:
     return np.mean(scores[labels == 1] >= threshold)
 
 
 @recall_to_promise.mistake(
-    "You use the number of misses as k, so you promise too much. A threshold at the lowest score "
-    "has no misses, and k = 1. What is k with one miss?"
+    "Your result is what you get with the number of misses as k, so it promises too much. A "
+    "threshold at the lowest score has no misses, and k = 1. Add 1 to the number of misses to get "
+    "k."
 )
 def k_is_misses(labels: np.ndarray, misses: int, confidence: float) -> float:
     return _promise_for(labels.sum(), misses, confidence)
 
 
 @recall_to_promise.mistake(
-    "Your k is one too large, so you promise less than you could. A threshold with no miss has "
-    "k = 1."
+    "Your result is the one for a k that is one too large, so it promises less than it could. "
+    "Print your k, and check that it is the number of ill patients below the threshold, plus 1."
 )
 def k_too_large(labels: np.ndarray, misses: int, confidence: float) -> float:
     return _promise_for(labels.sum(), misses + 2, confidence)
@@ -128,8 +130,8 @@ def all_rows(labels: np.ndarray, misses: int, confidence: float) -> float:
 
 
 @recall_to_promise.mistake(
-    "You do not use the labels. Only ill patients can be missed, and only they count in n. Select "
-    "the ill patients' scores first."
+    "Your result treats every patient as ill. Only ill patients can be missed, and only they count "
+    "in n. Select the scores where `labels == 1` first."
 )
 def healthy_as_misses(labels: np.ndarray, **case: Any) -> float:
     return recall_to_promise(np.ones_like(labels), **case)
@@ -146,7 +148,8 @@ def confidence_for_risk(confidence: float, **case: Any) -> float:
 
 
 @recall_to_promise.mistake(
-    "You always use a confidence of 0.95. Your function is given the confidence as an argument."
+    "Your result is the one for a confidence of 0.95, but this case asks for another. Compare the "
+    "probability of falling short with `1 - confidence`, using your function's argument."
 )
 def usual_confidence(**case: Any) -> float:
     return recall_to_promise(**case | {"confidence": 0.95})
@@ -165,8 +168,9 @@ def first_that_fails(right: float) -> float:
 
 
 @recall_to_promise.mistake(
-    "You count k among the scores of all the patients, so you promise too little. A healthy "
-    "patient with a low score is not a miss. Select the ill patients' scores before you count."
+    "You counted k among the scores of all the patients, so your promise is too low. A healthy "
+    "patient with a low score is not a miss. Select the scores where `labels == 1` before you "
+    "count."
 )
 def k_among_all(
     labels: np.ndarray, scores: np.ndarray, threshold: float, confidence: float

@@ -59,8 +59,9 @@ def _study(ill: int, prevalence: float) -> Data:
 
 
 @study_for_a_promise.mistake(
-    "That is one too few. With that many {positive} {items}, the probability of falling short is "
-    "still slightly too high. Check which way you rounded."
+    "Your number of {positive} {items} is one too few: with that many, the probability of falling "
+    "short is still slightly too high. Round up to the next whole number, and not down or to the "
+    "nearest."
 )
 def rounded_down(right: Data, prevalence: float) -> Data:
     return _study(right["ill"] - 1, prevalence)
@@ -72,31 +73,35 @@ def confidence_for_risk(recall: float, confidence: float, prevalence: float) -> 
 
 
 @study_for_a_promise.mistake(
-    "You swapped the recall and the confidence. The recall is the number that is multiplied by "
-    "itself, once for each {positive} {item}."
+    "Your answer is what you get with the recall and the confidence swapped. It is the recall that "
+    "is multiplied by itself, once for each {positive} {item}. Find the smallest n for which the "
+    "recall to the power n is at most 1 minus the confidence."
 )
 def swapped_shares(recall: float, confidence: float, prevalence: float) -> Data:
     return _study(positives_needed(recall=confidence, confidence=recall), prevalence)
 
 
 @study_for_a_promise.mistake(
-    "That is the answer for a confidence of 95 %. This question gives a different confidence."
+    "Your answer is for a confidence of 0.95, but this question gives a different one. Compare "
+    "`recall ** n` with 1 minus this question's confidence."
 )
 def usual_confidence(recall: float, prevalence: float) -> Data:
     return _study(positives_needed(recall=recall, confidence=0.95), prevalence)
 
 
 @study_for_a_promise.mistake(
-    "With that many, the lowest score reaches the recall on average. A promise with this "
-    "confidence needs more."
+    "With your number of {positive} {items}, a threshold at the lowest score reaches the recall on "
+    "average, but still falls short too often. Find the smallest n for which the recall to the "
+    "power n is at most 1 minus the confidence."
 )
 def on_average(recall: float, prevalence: float) -> Data:
     return _study(math.ceil(round(recall / (1 - recall), 9)), prevalence)
 
 
 @study_for_a_promise.mistake(
-    "Your total number of {items} is smaller than the number of {positive} ones. The prevalence "
-    "is the share of the total that is {positive}, so divide by it.",
+    "Your total number of {items} is smaller than the number of {positive} ones, although it must "
+    "include them. The prevalence is the share of the total that is {positive}, so divide the "
+    "number of {positive} {items} by it.",
     accepts=lambda given, right: given["ill"] == right["ill"] > given["patients"],
 )
 def times_prevalence(right: Data, prevalence: float) -> Data:

@@ -21,14 +21,18 @@ def threshold_with_confidence(lowest: np.ndarray, k: int) -> float:
 
 
 @threshold_with_confidence.mistake(
-    "At that score, the probability of falling short is already above 1 − confidence."
+    "You chose a score whose probability of falling short is already above 1 − confidence, so it "
+    "breaks the promise too often. Read the probabilities from left to right, and take the last "
+    "score whose probability is at most 1 − confidence."
 )
 def one_too_high(lowest: np.ndarray, k: int) -> float:
     return lowest[k]
 
 
 @threshold_with_confidence.mistake(
-    "That threshold keeps the promise, but so does the next higher score."
+    "Your threshold keeps the promise, but so does a higher score, which can raise fewer false "
+    "alarms. Read the probabilities from left to right, and take the last score whose probability "
+    "is at most 1 − confidence."
 )
 def needlessly_low(lowest: np.ndarray, k: int) -> float:
     return lowest[k - 2]
