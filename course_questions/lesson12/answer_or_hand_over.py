@@ -95,24 +95,27 @@ def answer_or_hand_over(
 
 
 @answer_or_hand_over.mistake(
-    "You swap the rows and columns of the cost matrix. Its rows are the actual classes, so the "
-    "costs of one answer are in a column."
+    "Your choices are what you get with the rows and columns of `costs` swapped. Its rows are the "
+    "actual classes, so the costs of one answer are in a column. For answer `j`, multiply the "
+    "probabilities by `costs[:, j]` and add them up."
 )
 def transposed_costs(costs: np.ndarray, **case: Any) -> np.ndarray:
     return answer_or_hand_over(**case, costs=costs.T)
 
 
 @answer_or_hand_over.mistake(
-    "You abstain on the right messages, but answer the rest with the most likely class. Another "
-    "class can be cheaper."
+    "Where you did not abstain, you answered with the most likely class. When errors have "
+    "different costs, another class can be cheaper. Take the `argmin` of each message's expected "
+    "costs."
 )
 def likeliest_class(right: np.ndarray, likeliest: np.ndarray) -> np.ndarray:
     return np.where(right == HANDED_OVER, HANDED_OVER, likeliest)
 
 
 @answer_or_hand_over.mistake(
-    "You compare abstaining only with the most likely class. Another class can be cheaper than "
-    "both."
+    "Your choices are what you get by comparing abstaining only with the most likely class. "
+    "Another class can be cheaper than both. Calculate the expected cost of every answer, and "
+    "compare the lowest with `hand_over_cost`."
 )
 def prices_only_the_likeliest(
     expected_costs: np.ndarray, likeliest: np.ndarray, hand_over_cost: float
@@ -122,38 +125,43 @@ def prices_only_the_likeliest(
 
 
 @answer_or_hand_over.mistake(
-    "You abstain when the top probability is below a threshold. That rule works only if every "
-    "error costs the same. Here, compare the expected costs themselves."
+    "Your function abstained where the top probability was below a threshold. That rule works "
+    "only if every error costs the same. Compare each message's lowest expected cost with "
+    "`hand_over_cost` instead."
 )
 def threshold_on_top(is_unsure: np.ndarray, cheapest: np.ndarray) -> np.ndarray:
     return np.where(is_unsure, HANDED_OVER, cheapest)
 
 
 @answer_or_hand_over.mistake(
-    "You answer with the most likely class, and abstain when its probability is below a threshold. "
-    "That works only if every error costs the same. Calculate each answer's expected cost."
+    "You answered with the most likely class, and abstained where its probability was below a "
+    "threshold. That works only if every error costs the same. Start from `probabilities @ "
+    "costs`, which gives each answer's expected cost."
 )
 def rule_for_equal_costs(is_unsure: np.ndarray, likeliest: np.ndarray) -> np.ndarray:
     return np.where(is_unsure, HANDED_OVER, likeliest)
 
 
 @answer_or_hand_over.mistake(
-    "Your choices are right, but you write abstaining as one more class. Write it as -1."
+    "You wrote abstaining as one more class, numbered after the last real class. The question "
+    "uses -1 for abstaining, so replace that number with -1."
 )
 def one_more_class(right: np.ndarray, costs: np.ndarray) -> np.ndarray:
     return np.where(right == HANDED_OVER, len(costs), right)
 
 
 @answer_or_hand_over.mistake(
-    "You always answer. Give -1 where abstaining costs less than the cheapest class."
+    "Your function never abstained, even where a person was cheaper than every answer. Give -1 "
+    "where `hand_over_cost` is below the message's lowest expected cost."
 )
 def never_hands_over(cheapest: np.ndarray) -> np.ndarray:
     return cheapest
 
 
 @answer_or_hand_over.mistake(
-    "You abstain when that costs the same as the cheapest class. If the costs are equal, answer "
-    "with the class."
+    "Your function abstained where that cost the same as the cheapest class. It should abstain "
+    "only if that is strictly cheaper. Check that your comparison is false for equal costs, as "
+    "`<` is and `<=` is not."
 )
 def hands_over_on_a_tie(
     expected_costs: np.ndarray, cheapest: np.ndarray, hand_over_cost: float

@@ -61,24 +61,26 @@ def class_against_the_rest(counts: np.ndarray, desk: str) -> Data:
 
 
 @class_against_the_rest.mistake(
-    "Your fn and fp are swapped, as if the rows were the predictions. Each row is an actual class, "
-    "so the rest of a class's row holds its misses."
+    "Your fn and fp are swapped, as if the rows were the predictions. Each row is an actual "
+    "class, so the rest of a class's row holds its misses. Take fn from the positive class's row, "
+    "and fp from its column."
 )
 def transposed(right: Data) -> Data:
     return {"fn": right["fp"], "fp": right["fn"]}
 
 
 @class_against_the_rest.mistake(
-    "Your tn counts only the correct predictions of the other classes. If the model confuses those "
-    "two classes, it is still correct that the answer is not the positive class."
+    "Your tn counts only the correct predictions of the other classes. Confusing those two "
+    "classes is also a true negative, because both are negative. Add up all four cells outside "
+    "the positive class's row and column."
 )
 def only_the_diagonal(counts: np.ndarray, right: Data) -> Data:
     return {"tn": np.trace(counts) - right["tp"]}
 
 
 @class_against_the_rest.mistake(
-    "Your tn is everything except tp, so it counts the misses and false alarms again. The four "
-    "counts must add up to the total of the confusion matrix."
+    "Your tn is everything except tp, so it counts the misses and false alarms again. Add up only "
+    "the cells outside the positive class's row and column."
 )
 def everything_else(counts: np.ndarray, right: Data) -> Data:
     return {"tn": np.sum(counts) - right["tp"]}
@@ -86,14 +88,15 @@ def everything_else(counts: np.ndarray, right: Data) -> Data:
 
 @class_against_the_rest.mistake(
     "Your fn and fp are the totals of a whole row and a whole column. The cell where they cross "
-    "holds correct predictions, so it belongs to neither."
+    "holds correct predictions, so it belongs to neither. Subtract that cell from each total."
 )
 def whole_row_and_column(right: Data) -> Data:
     return {"fn": right["tp"] + right["fn"], "fp": right["tp"] + right["fp"]}
 
 
 @class_against_the_rest.mistake(
-    "Those are the right counts for another class. Check which one is positive.",
+    "Your counts are those of another desk. Use the row and the column of **{desk}**, which is "
+    "the positive class here.",
     accepts=lambda given, other_classes: given in other_classes,
 )
 def another_class(other_classes: list[Data]) -> Data:

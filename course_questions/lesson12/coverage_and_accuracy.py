@@ -30,7 +30,8 @@ def hand_overs_wrong(rows: int, handed_over: int, wrong: int) -> Data:
 
 
 @coverage_and_accuracy.mistake(
-    "That is the share on which the model abstains. Coverage is the share that it answers."
+    "Your coverage is the share on which the model abstains. Coverage is the share that it "
+    "answers, so subtract your share from 1."
 )
 def share_handed_over(rows: int, handed_over: int) -> Data:
     return {"coverage": handed_over / rows}

@@ -54,7 +54,8 @@ def hand_overs_wrong(is_correct: np.ndarray) -> Data:
 
 
 @hand_over_log.mistake(
-    "You give the shares on which the model abstained. Coverage is the share that it answered."
+    "You gave the shares on which the model abstained. Coverage is the share that it answered, so "
+    "count the messages where `answers != -1`."
 )
 def share_handed_over(right: Data) -> Data:
     return {part: 1 - right[part] for part in ("coverage", "fraud_coverage")}
@@ -62,15 +63,17 @@ def share_handed_over(right: Data) -> Data:
 
 @hand_over_log.mistake(
     "Your fraud_coverage counts only the fraud messages that were answered correctly. Coverage "
-    "includes wrong answers too."
+    "includes wrong answers too. Among the messages about fraud, count every answer that is not "
+    "-1."
 )
 def fraud_recall(is_correct: np.ndarray, is_fraud: np.ndarray) -> Data:
     return {"fraud_coverage": is_correct[is_fraud].mean()}
 
 
 @hand_over_log.mistake(
-    "Your fraud_coverage counts the messages that were sent to the fraud desk. Start from those "
-    "that are really about fraud, and ask which got any answer."
+    "Your fraud_coverage counts the messages that were sent to the fraud desk, whatever they were "
+    "about. It should count the real fraud messages that got any answer. Keep the rows where "
+    "`labels == 2`, and find the share whose answer is not -1."
 )
 def answered_as_fraud(answers: np.ndarray, is_fraud: np.ndarray) -> Data:
     return {"fraud_coverage": np.sum(answers == FRAUD) / is_fraud.sum()}
@@ -78,7 +81,8 @@ def answered_as_fraud(answers: np.ndarray, is_fraud: np.ndarray) -> Data:
 
 @hand_over_log.mistake(
     "Your fraud_coverage is the share of the answered messages that are about fraud. The question "
-    "is the reverse: of the messages about fraud, what share was answered?"
+    "asks for the share of the fraud messages that were answered. Divide by the number of rows "
+    "where `labels == 2`."
 )
 def fraud_among_answered(is_fraud: np.ndarray, answered: np.ndarray) -> Data:
     return {"fraud_coverage": is_fraud[answered].mean()}

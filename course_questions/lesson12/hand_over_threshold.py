@@ -16,16 +16,17 @@ def hand_over_threshold(error_cost: float, hand_over_cost: float) -> float:
 
 
 @hand_over_threshold.mistake(
-    "That is the probability of an error at which answering and abstaining cost the same. The top "
-    "probability is the probability of being right."
+    "You gave the probability of an error at which answering and abstaining cost the same. The "
+    "top probability is the probability of being right, so subtract your number from 1."
 )
 def chance_of_error(error_cost: float, hand_over_cost: float) -> float:
     return hand_over_cost / error_cost
 
 
 @hand_over_threshold.mistake(
-    "You divide by the sum of the costs, as for a miss and a false alarm. But abstaining has a "
-    "cost every time, even when the model would have been right."
+    "You divided by the sum of the costs, as for a miss and a false alarm. But abstaining has a "
+    "cost every time, even when the model would have been right. Find the top probability p at "
+    "which (1 − p) × the cost of an error equals the cost of abstaining."
 )
 def sum_of_costs(error_cost: float, hand_over_cost: float) -> float:
     return error_cost / (error_cost + hand_over_cost)

@@ -23,8 +23,9 @@ _F1_OF_MEANS = (
     "for each class, and then take the mean of those."
 )
 _ZERO_OVER_ZERO = (
-    "If a class has no true positive, calculating its F1 from precision and recall gives 0/0. Use "
-    "the counts instead: 2 tp / (2 tp + fp + fn) gives 0 for that class."
+    "Your function failed on a case where a class has no true positive. Calculating that class's "
+    "F1 from precision and recall gives 0/0. Use the counts instead: `2 * tp / (2 * tp + fp + "
+    "fn)` gives 0 for that class."
 )
 
 
@@ -107,8 +108,8 @@ def f1_of_defined_means(precisions: np.ndarray, recalls: np.ndarray) -> float:
 
 
 @macro_f1.mistake(
-    "You leave out a class that is never predicted, so a model that ignores a class gets a higher "
-    "result. Take the classes from the labels. That class has an F1 of 0."
+    "Your average leaves out a class that is never predicted, which rewards the model for "
+    "ignoring that class. Average over every class in the labels, with an F1 of 0 for that one."
 )
 def drops_never_predicted(
     labels: np.ndarray, predictions: np.ndarray, f1_scores: np.ndarray
@@ -117,8 +118,8 @@ def drops_never_predicted(
 
 
 @macro_f1.mistake(
-    "You leave out each class that has no true positive, and those are the model's worst classes. "
-    "Include them, with an F1 of 0."
+    "Your average leaves out each class that has no true positive, and those are the model's "
+    "worst classes. Include them, with an F1 of 0."
 )
 def drops_never_found(f1_scores: np.ndarray) -> float:
     return ratio(f1_scores.sum(), np.count_nonzero(f1_scores))
@@ -162,8 +163,9 @@ def mean_recall(table: Multiclass) -> float:
 
 
 @macro_f1.mistake(
-    "You assume that the classes are 0, 1, 2 and so on, but some of those numbers are not classes "
-    "here. np.unique(labels) lists the ones that are."
+    "Your function gave NaN on a case whose classes are not 0, 1, 2 and so on. A loop over "
+    "`range(...)` can reach a number that is not a class, and its F1 is 0/0. Loop over "
+    "`np.unique(labels)`."
 )
 def undefined_absent_classes(table: Multiclass, right: float) -> float:
     return right if table.classes == [*range(len(table.classes))] else np.nan

@@ -68,8 +68,9 @@ def undefined_precision(answer: Data) -> bool:
 
 
 @macro_f1_below_both.flaw(
-    "Here macro-F1 is not below both of the others. A class's F1 is far below the mean of "
-    "its precision and recall only when those two are far apart.",
+    "Your macro-F1 is not below both macro precision and macro recall. A class's F1 is far below "
+    "the mean of its precision and recall only when those two are far apart. Try giving one class "
+    "high precision and low recall, and another class the reverse.",
     example=([0, 0, 1, 1], [0, 1, 0, 1]),
 )
 def not_below(answer: Data) -> bool:
@@ -77,8 +78,9 @@ def not_below(answer: Data) -> bool:
 
 
 @macro_f1_below_both.flaw(
-    "That does refute the claim, but by less than {least_gap}. Move each class's precision and "
-    "recall further apart.",
+    "Your example refutes the claim, but by less than {least_gap}. The gap grows when each "
+    "class's precision and recall are further apart. Try making one class rarer in the labels, "
+    "and predicting it more often.",
     example=macro_f1_below_both(3),
 )
 def gap_too_small(answer: Data, least_gap: float) -> bool:
@@ -86,7 +88,8 @@ def gap_too_small(answer: Data, least_gap: float) -> bool:
 
 
 @macro_f1_below_both.flaw(
-    "That does refute the claim, but you were asked for {rows} messages.",
+    "That does refute the claim, but you were asked for {rows} messages. Add or remove messages "
+    "until both lists have that length.",
     example=lambda rows: macro_f1_below_both(rows + 1),
     assigned_only=True,
 )

@@ -2,7 +2,8 @@
 
 HAND_OVERS_RIGHT = (
     "Your accuracy counts a correct answer each time that the model abstains. A model that "
-    "answered nothing would then be perfect. Use only the cases that the model answered."
+    "answered nothing would then be perfect. Divide the model's own correct answers by the number "
+    "of cases that it answered."
 )
 HAND_OVERS_WRONG = (
     "Your accuracy counts an error each time that the model abstains. Coverage already reports "

@@ -6,7 +6,10 @@ from courseware.practice.writing import table
 
 from ..scenarios import Scenario
 
-SHARE_FLAGGED = "That is the share that the model flags. It makes mistakes in both directions."
+SHARE_FLAGGED = (
+    "You gave the share that the model flags, which includes its false alarms and leaves out its "
+    "misses. Use the labelled sample to correct for both kinds of mistake."
+)
 
 
 def confusion_table(s: Scenario, tp: int, fn: int, fp: int, tn: int) -> str:

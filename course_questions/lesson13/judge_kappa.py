@@ -66,7 +66,8 @@ def _with_chance(right: Data, chance: float) -> Data:
 
 @judge_kappa.mistake(
     "You used 0.5 as the chance agreement. When most labels and most verdicts are of the same "
-    "class, they agree by chance far more often."
+    "class, they agree by chance far more often. For each class, multiply its share of the labels "
+    "by its share of the verdicts, and add the two products."
 )
 def chance_is_a_half(right: Data) -> Data:
     return _with_chance(right, 0.5)
@@ -74,7 +75,8 @@ def chance_is_a_half(right: Data) -> Data:
 
 @judge_kappa.mistake(
     "Your chance agreement counts only a positive label with a positive verdict. A negative label "
-    "with a negative verdict also agrees."
+    "with a negative verdict also agrees. Add the share of negative labels times the share of "
+    "negative verdicts."
 )
 def chance_of_one_class(right: Data, good: int, passed: int, total: int) -> Data:
     return _with_chance(right, (good / total) * (passed / total))
@@ -82,38 +84,42 @@ def chance_of_one_class(right: Data, good: int, passed: int, total: int) -> Data
 
 @judge_kappa.mistake(
     "For chance, you used the agreement of always giving the more common verdict. Kappa uses the "
-    "judge's own verdicts, shuffled at random."
+    "judge's own verdicts, shuffled at random. Multiply the shares good and passed, and add the "
+    "same product for bad and failed."
 )
 def chance_is_the_baseline(right: Data, good: int, bad: int, total: int) -> Data:
     return _with_chance(right, max(good, bad) / total)
 
 
 @judge_kappa.mistake(
-    "Your chance agreement multiplies the shares of the labels by themselves. The verdicts have "
-    "different shares, and each product needs one share of each kind."
+    "Your chance agreement multiplies the shares of the labels by themselves, but the verdicts "
+    "have different shares. For each class, multiply its share of the labels (from the row total) "
+    "by its share of the verdicts (from the column total)."
 )
 def chance_from_labels_alone(right: Data, good: int, bad: int, total: int) -> Data:
     return _with_chance(right, (good / total) ** 2 + (bad / total) ** 2)
 
 
 @judge_kappa.mistake(
-    "That is the chance agreement, and you calculated it correctly. One step remains: kappa "
-    "rescales the real agreement, so that chance is 0 and a perfect judge is 1."
+    "Your kappa is the chance agreement, which is only the first step. Kappa rescales the real "
+    "agreement, so that chance gives 0 and a perfect judge gives 1. Subtract your number from the "
+    "agreement, and divide by 1 minus your number."
 )
 def gives_chance(chance: float) -> Data:
     return {"kappa": chance}
 
 
 @judge_kappa.mistake(
-    "That is how far the agreement is above chance. Kappa compares this with how far a perfect "
-    "judge would be above chance."
+    "Your kappa is how far the agreement is above chance. Kappa compares this with how far a "
+    "perfect judge would be above chance. Divide your number by 1 minus the chance agreement."
 )
 def not_scaled(right: Data, chance: float) -> Data:
     return {"kappa": right["agreement"] - chance}
 
 
 @judge_kappa.mistake(
-    "You divided by the chance agreement. Which divisor would give a perfect judge a kappa of 1?"
+    "You divided by the chance agreement. A perfect judge must get a kappa of 1, and is above "
+    "chance by 1 minus the chance agreement. Divide by that instead."
 )
 def scaled_by_chance(right: Data, chance: float) -> Data:
     return {"kappa": (right["agreement"] - chance) / chance}

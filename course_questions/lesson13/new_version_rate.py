@@ -10,12 +10,14 @@ from .data import STUDY_CELLS, corrected_by, corrected_by_months
 from .judging import unclipped_correction
 
 _TUNED = (
-    "The prompt was chosen because it did well on the april sample, so that sample makes the "
-    "judge look too good. Test the judge on answers that were not used for that choice."
+    "You used the april sample. The prompt was chosen because it did well on that sample, so the "
+    "judge looks too good there. Use only a sample of the new version's answers that played no "
+    "part in that choice."
 )
 _OTHER_SYSTEM = (
-    "The march sample comes from the old version. Its bad answers may be easier or harder to "
-    "detect, so it does not show the judge's rates on the new version."
+    "You used the march sample, which comes from the old version. Its bad answers may be easier "
+    "or harder for the judge to detect than the new version's. Use only a sample of the new "
+    "version's answers that did not help to choose the prompt."
 )
 
 
@@ -62,35 +64,44 @@ def record_from_tuning(**data: np.ndarray) -> Data:
     return corrected_by_months(data, "april")._asdict()
 
 
-@new_version_rate.mistake(f"You combined two samples. {_TUNED}")
+@new_version_rate.mistake(
+    "You combined the april and may samples. The prompt was chosen because it did well on april, "
+    "so the judge looks too good there. Leave out the april sample."
+)
 def pools_with_tuning(**data: np.ndarray) -> Data:
     return corrected_by_months(data, "april", "may")._asdict()
 
 
-@new_version_rate.mistake(f"You combined two samples. {_OTHER_SYSTEM}")
+@new_version_rate.mistake(
+    "You combined the march and may samples. The march sample comes from the old version, whose "
+    "bad answers may be easier or harder for the judge to detect. Leave out the march sample."
+)
 def pools_with_another_system(**data: np.ndarray) -> Data:
     return corrected_by_months(data, "march", "may")._asdict()
 
 
 @new_version_rate.mistake(
     "You combined all three samples. More labels help only if the judge has the same rates on "
-    "them as on the new version's answers. For two of the samples, that is doubtful."
+    "them as on the new version's answers. Keep only the sample that comes from the new version "
+    "and did not help to choose the prompt."
 )
 def pools_everything(**data: np.ndarray) -> Data:
     return corrected_by_months(data, "march", "april", "may")._asdict()
 
 
 @new_version_rate.mistake(
-    "That is the share that the judge passes, with its confidence interval. You still need to "
-    "correct for the judge's mistakes."
+    "You gave the share that the judge passes, with its confidence interval. The judge makes "
+    "mistakes, so that is not the share that is good. Pass `judged` to `cl.corrected_rate`, with "
+    "one sample's labels and verdicts."
 )
 def reports_the_judge(judged: np.ndarray) -> Data:
     return cl.proportion_interval(judged.sum(), out_of=len(judged))._asdict()
 
 
 @new_version_rate.mistake(
-    "The estimate is right, but your interval treats the sensitivity and specificity as exact. "
-    "They come from a small sample, and cause most of the uncertainty."
+    "Your interval treats the sensitivity and specificity as exact. They come from a small "
+    "sample, and cause most of the uncertainty. Use the `.low` and `.high` of "
+    "`cl.corrected_rate`, which include that uncertainty."
 )
 def rates_taken_as_exact(
     judged: np.ndarray, may_labels: np.ndarray, may_verdicts: np.ndarray
@@ -103,8 +114,9 @@ def rates_taken_as_exact(
 
 
 @new_version_rate.mistake(
-    "You exchanged the labels and the verdicts, which puts precision in place of sensitivity. The "
-    "judge's verdicts are the predictions."
+    "Your result is what you get with the labels and the verdicts exchanged, which puts precision "
+    "in place of sensitivity. Pass the sample's labels as `labels=`, and the judge's verdicts as "
+    "`predictions=`."
 )
 def labels_and_verdicts_swapped(
     judged: np.ndarray, may_labels: np.ndarray, may_verdicts: np.ndarray
@@ -114,7 +126,7 @@ def labels_and_verdicts_swapped(
 
 @new_version_rate.mistake(
     "You corrected the verdicts on the labelled sample, which only gives that sample's own share. "
-    "The first argument is for the verdicts on the unlabelled answers."
+    "The question is about the unlabelled answers, so pass `judged` as the first argument."
 )
 def corrects_the_sample(may_labels: np.ndarray, may_verdicts: np.ndarray) -> Data:
     return corrected_by(may_verdicts, labels=may_labels, verdicts=may_verdicts)._asdict()

@@ -65,7 +65,8 @@ def picked_by_verdict(
 
 @picked_by_verdict.mistake(
     "You took a sensitivity and a specificity from this sample. But it was picked by verdict, so "
-    "they depend on how many were drawn from each group. Which shares are still fair?",
+    "they depend on how many were drawn from each group. Find the share of actual positives "
+    "within each verdict's group, and weight it by how often that verdict is really given.",
     accepts=is_clipped_or_not,
 )
 def corrects_as_usual(passed: float, table: Confusion) -> float:
@@ -74,7 +75,9 @@ def corrects_as_usual(passed: float, table: Confusion) -> float:
 
 @picked_by_verdict.mistake(
     "You used the share of right verdicts in each group as the sensitivity and the specificity. "
-    "Those two rates are shares of a true class, but these groups were made by verdict.",
+    "Those two rates are shares of a true class, but these groups were made by verdict. Instead, "
+    "multiply the share that is good in each group by that group's share of all the answers, and "
+    "add.",
     accepts=is_clipped_or_not,
 )
 def columns_as_rates(passed: float, good_if_passed: float, good_if_failed: float) -> float:
@@ -82,45 +85,51 @@ def columns_as_rates(passed: float, good_if_passed: float, good_if_failed: float
 
 
 @picked_by_verdict.mistake(
-    "That is the share in the labelled sample. But the two groups were not drawn in proportion to "
-    "their real sizes. How large is each group really?"
+    "You gave the share in the whole labelled sample, but the two groups were not drawn in "
+    "proportion to their real sizes. Find the share within each group, and weight it by how often "
+    "that verdict is really given."
 )
 def pools_the_piles(table: Confusion) -> float:
     return table.prevalence
 
 
 @picked_by_verdict.mistake(
-    "You gave the two groups the same weight, but one is larger than the other."
+    "You gave the two groups the same weight, but one is larger than the other. Multiply the "
+    "share within each group by how often that verdict is really given, and add the two products."
 )
 def averages_the_piles(good_if_passed: float, good_if_failed: float) -> float:
     return (good_if_passed + good_if_failed) / 2
 
 
 @picked_by_verdict.mistake(
-    "That counts the good answers that the judge passed. Some good ones got a fail."
+    "You counted only the good answers that the judge passed, but some good ones got a fail. Add "
+    "the share that the judge fails, times the share of those that is good."
 )
 def one_pile_only(passed: float, good_if_passed: float) -> float:
     return passed * good_if_passed
 
 
 @picked_by_verdict.mistake(
-    "That is the share that is good among the passed answers. The question is about all of the "
-    "answers."
+    "You gave the share that is good among the passed answers, but the question is about all the "
+    "answers. Find the same share among the failed answers, and weight each by its group's share "
+    "of all the answers."
 )
 def precision_alone(good_if_passed: float) -> float:
     return good_if_passed
 
 
 @picked_by_verdict.mistake(
-    "That is the share of verdicts that is right. Among the failed answers, the good answers are "
-    "those that the judge got wrong."
+    "You gave the share of verdicts that is right, which counts the bad answers that got a fail. "
+    "For the failed group, use the share that is good instead."
 )
 def counts_right_verdicts(passed: float, good_if_passed: float, good_if_failed: float) -> float:
     return passed * good_if_passed + (1 - passed) * (1 - good_if_failed)
 
 
 @picked_by_verdict.mistake(
-    "That is the share that the judge passes. The sample shows mistakes in both groups."
+    "You gave the share that the judge passes, but some passed answers are bad, and some failed "
+    "ones are good. Find the share that is good in each group, and weight it by that group's "
+    "share of all the answers."
 )
 def reports_the_judge(passed: float) -> float:
     return passed
@@ -135,7 +144,9 @@ def drill(rng: RandomState, s: Scenario) -> Problem:
         numbers={"passed": flagged, **sample},
         mistakes=["corrects_as_usual", "pools_the_piles", "averages_the_piles"],
         reworded={
-            "one_pile_only": "That counts the positives that the model flags. It misses some too.",
+            "one_pile_only": "You counted only the positives that the model flags, but it misses "
+            "some too. Add the share that is not flagged, times the share of positives among "
+            "those.",
             "reports_the_judge": SHARE_FLAGGED,
         },
         statement=[

@@ -69,48 +69,54 @@ def recall_on_noisy_labels(
 
 
 @recall_on_noisy_labels.mistake(
-    "That is what a perfect model would get. This one misses some real positives, and flags some "
-    "negatives."
+    "Your result is what a perfect model would get. This one misses some real positives, and "
+    "flags some negatives. Among the rows labelled positive, multiply the real positives by the "
+    "true recall, and the real negatives by the false-positive rate."
 )
 def perfect_model(prevalence: float, wrong: float) -> float:
     return recall_on_noisy_labels(1, 0, prevalence, wrong)
 
 
 @recall_on_noisy_labels.mistake(
-    "You count every negative that is labelled positive as a miss. But the model flags some of "
-    "those rows, and they then count as found."
+    "You counted every negative that is labelled positive as a miss. But the model flags some of "
+    "those rows, and they then count as found. Multiply those rows by the false-positive rate, "
+    "and add them to the rows found."
 )
 def false_labels_never_flagged(**case: float) -> float:
     return recall_on_noisy_labels(**case | {"false_positive_rate": 0})
 
 
 @recall_on_noisy_labels.mistake(
-    "You count the wrongly labelled negatives that the model does not flag. Recall counts the "
-    "rows that it flags."
+    "You counted the wrongly labelled negatives that the model does not flag, but recall counts "
+    "the rows that it flags. Multiply those negatives by `false_positive_rate`, and not by 1 "
+    "minus that rate."
 )
 def specificity_for_false_alarms(false_positive_rate: float, **case: float) -> float:
     return recall_on_noisy_labels(**case, false_positive_rate=1 - false_positive_rate)
 
 
 @recall_on_noisy_labels.mistake(
-    "That is the share of all rows that is both flagged and labelled positive. Recall is a share "
-    "of those labelled positive."
+    "Your result is the share of all rows that is both flagged and labelled positive. Recall is a "
+    "share of the rows labelled positive. Divide by their share: the positives whose label was "
+    "kept, plus the negatives whose label was flipped."
 )
 def not_a_share_of_the_labelled(right: float, real: float, false: float) -> float:
     return right * (real + false)
 
 
 @recall_on_noisy_labels.mistake(
-    "You divide by the real positives. Whoever measures the recall sees only the labels, and "
-    "divides by the rows labelled positive."
+    "You divided by the share of real positives, but whoever measures the recall sees only the "
+    "labels. Divide by the share labelled positive: the positives whose label was kept, plus the "
+    "negatives whose label was flipped."
 )
 def over_true_positives(right: float, real: float, false: float, prevalence: float) -> float:
     return right * (real + false) / prevalence
 
 
 @recall_on_noisy_labels.mistake(
-    "You flip only the labels of the negatives. Some real positives are also labelled negative, "
-    "so recall does not count them."
+    "Your result flips only the labels of the negatives. Some real positives are also labelled "
+    "negative, so the measured recall does not count them. Multiply `prevalence` by the chance "
+    "that a label is kept."
 )
 def positives_never_flipped(
     recall: float, false_positive_rate: float, prevalence: float, false: float
@@ -119,8 +125,8 @@ def positives_never_flipped(
 
 
 @recall_on_noisy_labels.mistake(
-    "You take the labels that were flipped to positive as a share of all the rows. Only a negative "
-    "row can be flipped that way."
+    "You took `wrong` as the share of all rows that is flipped to positive. Only a negative row "
+    "can be flipped that way, so multiply `wrong` by the share of rows that is negative."
 )
 def false_labels_from_all_rows(
     recall: float, false_positive_rate: float, real: float, wrong: float
@@ -129,24 +135,27 @@ def false_labels_from_all_rows(
 
 
 @recall_on_noisy_labels.mistake(
-    "You treat the two classes as the same size. The wrong positive labels come from the "
-    "negatives, so it matters how many of those there are."
+    "Your result treats the two classes as the same size. The wrong positive labels come from the "
+    "negatives, so it matters how many of those there are. Weight the positives by `prevalence`, "
+    "and the negatives by `1 - prevalence`."
 )
 def prevalence_left_out(**case: float) -> float:
     return recall_on_noisy_labels(**case | {"prevalence": 0.5})
 
 
 @recall_on_noisy_labels.mistake(
-    "You lower the recall by the share of labels that is wrong. But among the rows labelled "
-    "positive, the share that is wrong can be far larger. Count those rows."
+    "You lowered the recall by the share of labels that is wrong. But among the rows labelled "
+    "positive, the share that is wrong can be far larger. Start by counting those rows: the "
+    "positives whose label was kept, and the negatives whose label was flipped."
 )
 def scales_the_recall(recall: float, wrong: float) -> float:
     return recall * (1 - wrong)
 
 
 @recall_on_noisy_labels.mistake(
-    "That is the true recall. The measured one is taken over the rows labelled positive, and some "
-    "of those are really negative."
+    "You gave the true recall. The measured one is taken over the rows labelled positive, and "
+    "some of those are really negative. Start by counting those rows: the positives whose label "
+    "was kept, and the negatives whose label was flipped."
 )
 def true_recall(recall: float) -> float:
     return recall

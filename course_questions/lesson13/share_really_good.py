@@ -56,7 +56,8 @@ def share_really_good(passed: float, tp: int, fn: int, fp: int, tn: int) -> floa
 
 @share_really_good.mistake(
     "That is the share that the judge passes. It includes the bad answers that were passed, and "
-    "leaves out the good answers that got a fail."
+    "leaves out the good answers that got a fail. Find the sensitivity and specificity from the "
+    "table's rows, and use them in the Rogan-Gladen correction."
 )
 def reports_the_judge(passed: float) -> float:
     return passed
@@ -64,7 +65,8 @@ def reports_the_judge(passed: float) -> float:
 
 @share_really_good.mistake(
     "You multiplied by the accuracy, which can only lower the share. But false alarms raise the "
-    "share, and misses lower it, so you need a separate rate for each."
+    "reported share and misses lower it, so each needs its own rate. Find the sensitivity and the "
+    "FPR from the table's rows, and use them in the Rogan-Gladen correction."
 )
 def times_accuracy(passed: float, table: Confusion) -> float:
     return passed * table.accuracy
@@ -72,7 +74,7 @@ def times_accuracy(passed: float, table: Confusion) -> float:
 
 @share_really_good.mistake(
     "You used precision in place of sensitivity. Sensitivity is a share of the actual positives, "
-    "so it comes from their row.",
+    "so divide the true positives by the total of their row.",
     accepts=is_clipped_or_not,
 )
 def precision_for_sensitivity(passed: float, table: Confusion) -> float:
@@ -80,31 +82,34 @@ def precision_for_sensitivity(passed: float, table: Confusion) -> float:
 
 
 @share_really_good.mistake(
-    "You calculated both rates from the columns. Sensitivity and specificity are shares of a true "
-    "class, so each comes from a row."
+    "You calculated both rates from the columns, but sensitivity and specificity are shares of a "
+    "true class. Divide the right verdicts in each row by that row's total."
 )
 def reads_down_the_columns(passed: float, table: Confusion, fn: int, tn: int) -> float:
     return unclipped_correction(passed, table.precision, tn / (tn + fn))
 
 
 @share_really_good.mistake(
-    "You multiplied by the precision. Precision depends on the share of positives in the labelled "
-    "sample, which somebody chose. Sensitivity and specificity do not."
+    "You multiplied by the precision, which depends on how many good answers somebody chose to "
+    "put in the sample. Sensitivity and specificity do not depend on that. Find them from the "
+    "table's rows, and use them in the Rogan-Gladen correction."
 )
 def times_precision(passed: float, table: Confusion) -> float:
     return passed * table.precision
 
 
 @share_really_good.mistake(
-    "You used the share of positives for each verdict. That works for a sample picked by verdict, "
-    "but this sample was picked by label. Which rates does it measure fairly?"
+    "You used the share of good answers in each verdict's column. This sample was picked by "
+    "label, so those shares depend on how many good answers somebody chose. Find the sensitivity "
+    "and specificity from the rows instead, and use them in the Rogan-Gladen correction."
 )
 def weights_the_columns(passed: float, table: Confusion, fn: int, tn: int) -> float:
     return passed * table.precision + (1 - passed) * fn / (fn + tn)
 
 
 @share_really_good.mistake(
-    "You exchanged sensitivity and specificity. Sensitivity is measured on the actual positives.",
+    "You exchanged sensitivity and specificity. Take the sensitivity from the row of good "
+    "answers, and the specificity from the row of bad answers.",
     accepts=is_clipped_or_not,
 )
 def rates_swapped(passed: float, table: Confusion) -> float:
@@ -113,7 +118,8 @@ def rates_swapped(passed: float, table: Confusion) -> float:
 
 @share_really_good.mistake(
     "You exchanged the specificity and the FPR. The FPR is the share of bad answers that is "
-    "passed, and the specificity is the share that gets a fail.",
+    "passed, and the specificity is the share that gets a fail. Check which of the two your "
+    "formula needs, and take it from the row of bad answers.",
     accepts=is_clipped_or_not,
 )
 def false_positive_rate_for_specificity(passed: float, table: Confusion) -> float:
@@ -121,30 +127,35 @@ def false_positive_rate_for_specificity(passed: float, table: Confusion) -> floa
 
 
 @share_really_good.mistake(
-    "That corrects for the good answers that get a fail. The judge also passes some bad answers."
+    "You divided by the sensitivity, which corrects only for the good answers that get a fail. "
+    "The judge also passes some bad answers. Subtract its FPR from both the share passed and the "
+    "sensitivity before you divide."
 )
 def over_sensitivity(passed: float, table: Confusion) -> float:
     return passed / table.recall
 
 
 @share_really_good.mistake(
-    "You found what the judge would report if the given share were the true share. The given "
-    "share is what the judge reported, so work in the other direction."
+    "You treated the given share as the true share, but it is what the judge reported. Call the "
+    "true share p, and solve: reported share = p × sensitivity + (1 − p) × FPR."
 )
 def runs_forwards(passed: float, table: Confusion) -> float:
     return passed * table.recall + (1 - passed) * table.false_positive_rate
 
 
 @share_really_good.mistake(
-    "You subtracted the FPR, which is the first step. If all were positive, would your result be 1?"
+    "You subtracted the FPR, which is only the first step. As the true share goes from 0 to 1, "
+    "the reported share rises only from the FPR to the sensitivity. Divide your result by the "
+    "difference between those two rates."
 )
 def not_divided(passed: float, table: Confusion) -> float:
     return passed - table.false_positive_rate
 
 
 @share_really_good.mistake(
-    "That is the share in the labelled sample. The sample was picked by label, so somebody chose "
-    "that share."
+    "You gave the share that is good in the labelled sample, but somebody chose that share when "
+    "they picked by label. Use the table only for the sensitivity and specificity, and correct "
+    "the share passed with them."
 )
 def sample_prevalence(table: Confusion) -> float:
     return table.prevalence

@@ -53,8 +53,9 @@ def audited_recall(found: int, sent_home: int, audited: int, cases: int) -> floa
 
 
 @audited_recall.mistake(
-    "You count only the misses that the audit found, as if everyone who was not retested were "
-    "healthy. Each audited patient represents many patients who were sent home."
+    "You counted only the misses that the audit found, as if everyone who was not retested were "
+    "healthy. Each audited patient represents many patients who were sent home. Multiply the "
+    "audit's ill patients by the number sent home, divided by the number audited."
 )
 def unweighted(found: int, cases: int) -> float:
     return found / (found + cases)
@@ -66,24 +67,26 @@ def times_chance(found: int, sent_home: int, audited: int, cases: int) -> float:
 
 
 @audited_recall.mistake(
-    "If you use only the flagged patients, any model has a recall of 1. But the audit found ill "
-    "patients who were sent home."
+    "Your recall of 1 means that nobody was missed, but the audit found ill patients who were "
+    "sent home. Estimate the misses first: multiply the share of the audit that was ill by the "
+    "number sent home."
 )
 def flagged_only() -> float:
     return 1.0
 
 
 @audited_recall.mistake(
-    "You estimate the misses only among the patients who were not retested. The model also missed "
-    "the ill patients that the audit found."
+    "You estimated the misses only among the patients who were not retested. The model also "
+    "missed the ill patients that the audit found, so add them to your misses."
 )
 def leaves_out_the_audited(found: int, misses: float, cases: int) -> float:
     return found / (found + misses - cases)
 
 
 @audited_recall.mistake(
-    "That is the share of the patients sent home who were healthy. Recall is a share of the ill "
-    "patients."
+    "You gave the share of the patients sent home who were healthy, but recall is a share of the "
+    "ill patients. Estimate how many of all those sent home were ill, and use that as fn in tp / "
+    "(tp + fn)."
 )
 def share_rightly_sent_home(audited: int, cases: int) -> float:
     return 1 - cases / audited
@@ -91,29 +94,33 @@ def share_rightly_sent_home(audited: int, cases: int) -> float:
 
 @audited_recall.mistake(
     "That is precision: the share of the flagged {who} were {positive}. Recall is the share of "
-    "{the_positives} {who} were flagged."
+    "{the_positives} {who} were flagged. Estimate the total misses from the audit, and divide the "
+    "cases found by the cases found plus the misses."
 )
 def gives_precision(found: int, flagged: int) -> float:
     return found / flagged
 
 
 @audited_recall.mistake(
-    "Your misses are right, but you count every flag as a case found. Only some of the flagged "
-    "were {positive}."
+    "You counted every flag as a case found, but only some of the flagged were {positive}. Take "
+    "the cases found from the last column of the row “Flagged”."
 )
 def flags_as_finds(flagged: int, misses: float) -> float:
     return flagged / (flagged + misses)
 
 
 @audited_recall.mistake(
-    "Your misses are right, but you divide them by the number of cases found. Recall is a share "
-    "of all the ill patients, both found and missed."
+    "You divided the misses by the number of cases found, but recall is a share of all the ill "
+    "patients. Divide the cases found by the cases found plus the misses."
 )
 def misses_over_found(found: int, misses: float) -> float:
     return 1 - misses / found
 
 
-@audited_recall.mistake("That is the number of misses, and it is right. Now turn it into a recall.")
+@audited_recall.mistake(
+    "You gave the estimated number of misses, but the question asks for the recall. Divide the "
+    "cases found by the cases found plus those misses."
+)
 def gives_misses(misses: float) -> float:
     return misses
 

@@ -75,8 +75,9 @@ def _with_weights(retested: Retested, near: float, far: float) -> Data:
 
 
 @banded_audit.mistake(
-    "You count each audited patient once, like a flagged patient. But only some of the patients "
-    "sent home were audited, so each one represents several."
+    "You counted each audited patient once, like a flagged patient. But only some of the patients "
+    "sent home were audited, so each one represents several. Pass `weights=` to "
+    "`cl.confusion_at`, with 1 divided by each patient's probability of being retested."
 )
 def unweighted(retested: Retested) -> Data:
     return _with_weights(retested, near=1, far=1)
@@ -99,23 +100,26 @@ def unknown_as_healthy_unweighted(as_if_all_retested: Retested) -> Data:
 
 @banded_audit.mistake(
     "Your recall counts only the misses near the threshold. Illness is rarer in the lowest band, "
-    "but that band has many more patients."
+    "but that band has many more patients. Include the retested patients who score below 0.05, "
+    "with that band's weight."
 )
 def near_band_only(retested: Retested) -> Data:
     return _with_weights(retested, near=NEAR_WEIGHT, far=0)
 
 
 @banded_audit.mistake(
-    "You give the lowest band the middle band's weight. A smaller share of the lowest band was "
-    "audited, so each of its audited patients represents more patients."
+    "You gave the lowest band the middle band's weight. A smaller share of the lowest band was "
+    "audited, so each of its audited patients represents more patients. Take the weight for "
+    "scores below 0.05 from the table's last row."
 )
 def near_weight_for_all(retested: Retested) -> Data:
     return _with_weights(retested, near=NEAR_WEIGHT, far=NEAR_WEIGHT)
 
 
 @banded_audit.mistake(
-    "You use one weight for both bands. But patients near the threshold were more likely to be "
-    "audited, and are also more likely to be ill."
+    "You used one weight for both bands. But patients near the threshold were more likely to be "
+    "audited, and are also more likely to be ill. Give each band its own weight: 1 divided by the "
+    "share retested in the table."
 )
 def one_weight_for_all(retested: Retested, labels: np.ndarray, scores: np.ndarray) -> Data:
     weight = 1 / np.mean(labels[scores < THRESHOLD] != UNKNOWN)
@@ -124,30 +128,34 @@ def one_weight_for_all(retested: Retested, labels: np.ndarray, scores: np.ndarra
 
 @banded_audit.mistake(
     "You swapped the weights of the two bands. The band with the smaller audited share needs the "
-    "larger weight."
+    "larger weight. Where 1 in k was retested, use a weight of k."
 )
 def bands_swapped(retested: Retested) -> Data:
     return _with_weights(retested, near=FAR_WEIGHT, far=NEAR_WEIGHT)
 
 
 @banded_audit.mistake(
-    "Your saving counts each audited patient once. It needs the same weights as the recall."
+    "Your saving counts each audited patient once, but each one represents several patients. "
+    "Calculate both costs with weights: 1 divided by each patient's probability of being "
+    "retested."
 )
 def saving_unweighted(retested: Retested) -> Data:
     return {"saving": retested.saving}
 
 
 @banded_audit.mistake(
-    "At the lower threshold you give the newly flagged patients a weight of 1. Most of that band "
-    "were never retested, and trying another threshold does not change that."
+    "At the lower threshold, you gave the newly flagged patients a weight of 1. Most of that band "
+    "were never retested, and trying another threshold does not change that. Use the same array "
+    "of weights at both thresholds."
 )
 def weights_follow_threshold(retested: Retested) -> Data:
     return {"saving": NEAR_WEIGHT * 100 * retested.near_ill - 3 * retested.near_healthy}
 
 
 @banded_audit.mistake(
-    "That is the saving from fewer misses. The lower threshold also raises more false alarms, "
-    "which have a cost."
+    "Your saving counts only the misses that are avoided. The lower threshold also raises more "
+    "false alarms. Subtract their cost, using the weighted count of healthy patients in the "
+    "middle band."
 )
 def false_alarms_free(retested: Retested) -> Data:
     return {"saving": NEAR_WEIGHT * 100 * retested.near_ill}

@@ -49,16 +49,17 @@ def clean_audit_size(found: int, sent_home: int, recall: float) -> float:
 
 
 @clean_audit_size.mistake(
-    "You use 1 − recall as the share in the rule of three. But 1 − recall is a share of the ill "
-    "patients, and the audit samples all the patients who were sent home."
+    "You used 1 − recall as the share in the rule of three. But that is a share of the ill "
+    "patients, and the audit samples all the patients who were sent home. Find how many misses "
+    "the claimed recall allows, and divide by the number sent home to get the share."
 )
 def share_of_the_ill(recall: float) -> float:
     return 3 / (1 - recall)
 
 
 @clean_audit_size.mistake(
-    "You calculate the allowed misses as a share of the cases found. They are a share of all the "
-    "ill patients, both found and missed.",
+    "You calculated the allowed misses as a share of the cases found. They are a share of all the "
+    "ill patients, both found and missed. Solve recall = found / (found + misses) for the misses.",
     accepts=_is_within_one_patient,
 )
 def misses_from_found(found: int, sent_home: int, recall: float) -> float:
@@ -66,16 +67,17 @@ def misses_from_found(found: int, sent_home: int, recall: float) -> float:
 
 
 @clean_audit_size.mistake(
-    "If recall were exactly as claimed, an audit of that size would find one ill patient on "
-    "average, and often none. The rule of three needs a larger audit."
+    "Your audit is too small: if recall were exactly as claimed, it would find one ill patient on "
+    "average, and often none. By the rule of three, an audit of m patients that finds nobody ill "
+    "allows a share of 3 / m. Use that in place of 1 / m."
 )
 def no_three(right: float) -> float:
     return right / 3
 
 
 @clean_audit_size.mistake(
-    "That is the number of misses that the claim allows. What share of the patients sent home is "
-    "that? How large must the audit be to exclude a higher share?"
+    "You gave the number of misses that the claim allows, and not the size of the audit. Divide "
+    "it by the number sent home, and find the audit size m at which 3 / m equals that share."
 )
 def gives_misses(found: int, recall: float) -> float:
     return found / recall - found

@@ -22,30 +22,32 @@ def unweighted(near_cases: int, far_cases: int) -> float:
 
 
 @misses_in_bands.mistake(
-    "You multiply by the share that was checked. When a smaller share is checked, each checked "
-    "one should represent more, and not fewer."
+    "You multiplied by the share that was checked, which gives fewer misses than the audit itself "
+    "found. Each checked one represents several, so divide by that share instead."
 )
 def times_chance(near: int, far: int, **cases: int) -> float:
     return misses_in_bands(**cases, near=1 / near, far=1 / far)
 
 
 @misses_in_bands.mistake(
-    "Those are only the misses near the threshold. The other band also contains misses."
+    "You counted only the misses near the threshold, but the other band also contains misses. "
+    "Multiply that band's count by its own weight, and add the result."
 )
 def near_band_only(near_cases: int, near: int) -> float:
     return near_cases * near
 
 
 @misses_in_bands.mistake(
-    "You use the weight of the band near the threshold for both bands. A smaller share of the "
-    "other band was checked."
+    "You used the weight of the band near the threshold for both bands, but a smaller share of "
+    "the other band was checked. Divide each row's count by that row's own share checked."
 )
 def near_weight_for_all(near_cases: int, far_cases: int, near: int) -> float:
     return (near_cases + far_cases) * near
 
 
 @misses_in_bands.mistake(
-    "You swapped the two weights. The band with the smaller checked share needs the larger weight."
+    "You swapped the two weights. The band with the smaller checked share needs the larger "
+    "weight. Divide each row's count by that row's own share checked."
 )
 def bands_swapped(near: int, far: int, **cases: int) -> float:
     return misses_in_bands(**cases, near=far, far=near)

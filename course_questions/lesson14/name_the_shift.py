@@ -95,7 +95,7 @@ def _add_misnaming(kind: str, other: str) -> None:
         return errors[:1] == [(kind, other)]
 
     @name_the_shift.mistake(
-        f"One of the changes that you call {SHIFT_NAMES[other]} is another kind. In "
+        f"One of the changes that you called {SHIFT_NAMES[other]} is another kind. In "
         f"{SHIFT_NAMES[other]}, {_SHIFTS[other]}. Check both conditions for each of them.",
         name=f"{kind}_as_{other}",
         accepts=is_the_first_error,

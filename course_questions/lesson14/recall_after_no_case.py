@@ -16,30 +16,36 @@ def recall_after_no_case(found: int, rest: int, audited: int) -> float:
 
 
 @recall_after_no_case.mistake(
-    "That is the estimate, and not the lowest plausible value. An audit can find nothing by luck. "
-    "How many misses could there still be?"
+    "You gave the estimate, and not the lowest plausible value: an audit can find nothing by "
+    "luck. The share of positives among those not flagged could still be 3 divided by the size of "
+    "the audit. Start by multiplying that share by the number not flagged, to get the possible "
+    "misses."
 )
 def none_seen_none_there() -> float:
     return 1.0
 
 
 @recall_after_no_case.mistake(
-    "The rule of three gives the highest plausible share of positives among those that were not "
-    "flagged. Convert that share to a number of misses, and then to a recall."
+    "You subtracted the rule of three's share from 1. But that is a share of those not flagged, "
+    "and recall is a share of the positives. Multiply the share by the number not flagged, and "
+    "use the result as fn in tp / (tp + fn)."
 )
 def share_of_the_ill(audited: int) -> float:
     return 1 - 3 / audited
 
 
 @recall_after_no_case.mistake(
-    "You use a share of 1 divided by the size of the audit. The rule of three allows a larger "
-    "share."
+    "You used a share of 1 divided by the size of the audit. An audit can easily find nothing "
+    "even when the share is larger than that. Use 3 divided by the size of the audit."
 )
 def no_three(found: int, rest: int, audited: int) -> float:
     return found / (found + 1 / audited * rest)
 
 
-@recall_after_no_case.mistake("That is how many misses there could be. Now turn it into a recall.")
+@recall_after_no_case.mistake(
+    "You gave how many misses there could be, but the question asks for the recall. Divide the "
+    "cases found by the cases found plus those misses."
+)
 def gives_misses(rest: int, audited: int) -> float:
     return 3 / audited * rest
 

@@ -73,9 +73,9 @@ def weighted_boxes(labels: np.ndarray, predictions: np.ndarray, chances: np.ndar
 
 
 @weighted_boxes.mistake(
-    "You count each retested patient once. But each one also represents other patients who had the "
-    "same probability, and were not retested. If 1 patient in 4 is retested, how many patients "
-    "does each represent?"
+    "You counted each retested patient once, but each one also represents patients who were not "
+    "retested. If 1 patient in 4 is retested, each represents 4. Add up `1 / chances` for the "
+    "patients in each count."
 )
 def unweighted(labels: np.ndarray, predictions: np.ndarray) -> Counts:
     return weighted_boxes(labels, predictions, np.ones(len(labels)))
@@ -97,43 +97,43 @@ def unknown_as_healthy_unweighted(labels: np.ndarray, predictions: np.ndarray) -
 
 
 @weighted_boxes.mistake(
-    "You count a label of -1 as ill. Python treats every number except 0 as true, so check how "
-    "you test the label."
+    "You counted a label of -1 as ill, but it means that the patient was never retested. Both `if "
+    "label:` and `labels != 0` are true for -1. Test `labels == 1` instead."
 )
 def unknown_as_ill(labels: np.ndarray, **case: np.ndarray) -> Counts:
     return weighted_boxes(np.where(labels == UNKNOWN, 1, labels), **case)
 
 
 @weighted_boxes.mistake(
-    "You give every flagged patient a weight of 1. That is right only if all of them are retested. "
-    "Here a flagged patient's probability can also be below 1. Calculate every weight from "
-    "chances."
+    "You gave every flagged patient a weight of 1. That is right only if all of them are "
+    "retested, and at this clinic they may not be. Calculate every weight from `chances`."
 )
 def flagged_unweighted(labels: np.ndarray, predictions: np.ndarray, chances: np.ndarray) -> Counts:
     return weighted_boxes(labels, predictions, np.where(predictions == 1, 1, chances))
 
 
 @weighted_boxes.mistake(
-    "You use one weight for everyone, from the mean of chances. But the patients have different "
-    "probabilities, so they need different weights. Calculate each weight from that patient's own "
-    "probability."
+    "You used one weight for everyone, from the mean of `chances`. But the patients have "
+    "different probabilities, so they need different weights. Calculate each weight from that "
+    "patient's own probability."
 )
 def one_weight_for_all(chances: np.ndarray, **case: np.ndarray) -> Counts:
     return weighted_boxes(**case, chances=np.full(len(chances), np.mean(chances)))
 
 
 @weighted_boxes.mistake(
-    "Each weight is too small by 1. A retested patient represents the patients who were not "
-    "retested, and also counts as one patient."
+    "Your counts are what you get if each weight is too small by 1. A retested patient represents "
+    "others who were not retested, and also counts as one patient. Use `1 / chances` as the "
+    "weights."
 )
 def leaves_out_self(right: Counts, labels: np.ndarray, predictions: np.ndarray) -> Counts:
     return tuple(np.subtract(right, unweighted(labels, predictions)))
 
 
 @weighted_boxes.mistake(
-    "You divide each count by the mean probability of its patients. But 1 divided by a mean is not "
-    "the mean of the weights, so patients with a small probability count too little. Give each "
-    "patient a weight before you add."
+    "You divided each count by the mean probability of its patients. But 1 divided by a mean is "
+    "not the mean of the weights, so patients with a small probability count too little. Give "
+    "each patient a weight before you add."
 )
 def divides_by_mean_chance(
     labels: np.ndarray, predictions: np.ndarray, chances: np.ndarray

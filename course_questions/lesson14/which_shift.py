@@ -26,7 +26,10 @@ def which_shift(kind: str) -> str:
 
 def _add_wrong_choice(kind: str) -> None:
     """Add the mistake of choosing this kind."""
-    explanation = f"{SHIFT_NAMES[kind].capitalize()} {_SHIFTS[kind]}. Is that what happened?"
+    explanation = (
+        f"You chose {SHIFT_NAMES[kind]}, which {_SHIFTS[kind]}. Check what the story changes: how "
+        "many of one class arrive, how many with one feature arrive, or the rule for the labels."
+    )
     which_shift.mistake(explanation, name=f"chose_{kind}")(lambda: kind)
 
 

@@ -48,37 +48,41 @@ def cost_of_best_f1(labels: np.ndarray, scores: np.ndarray) -> Data:
 
 
 @cost_of_best_f1.mistake(
-    "That is the clinic's cost ratio. F1 does not use it. Start from the highest value of F1."
+    "You gave the clinic's cost ratio, but F1 does not use the clinic's costs. Find the highest "
+    "F1 with `cl.sweep`, and put it into 2 / F1 − 1."
 )
 def ratio_of_the_clinic() -> Data:
     return {"cost_ratio": 100 / 3}
 
 
 @cost_of_best_f1.mistake(
-    "Healthy patients divided by ill patients is the cost ratio of balanced accuracy. The cost "
-    "ratio of F1 depends on the value of F1."
+    "You gave healthy patients divided by ill patients, which is the cost ratio of balanced "
+    "accuracy. The cost ratio of F1 depends on the value of F1. Put the highest F1 into 2 / F1 − "
+    "1."
 )
 def ratio_of_the_classes(labels: np.ndarray) -> Data:
     return {"cost_ratio": np.sum(labels == 0) / np.sum(labels)}
 
 
 @cost_of_best_f1.mistake(
-    "You used the F1 at threshold 0.5. Your colleague chose the threshold with the highest F1."
+    "You used the F1 at threshold 0.5. Your colleague chose the threshold with the highest F1. "
+    "Take the maximum of the `.f1` array from `cl.sweep`."
 )
 def f1_at_half(curve: cl.Sweep) -> Data:
     return {"cost_ratio": 2 / curve.at(0.5).f1 - 1}
 
 
 @cost_of_best_f1.mistake(
-    "That is the whole cost of your colleague's threshold. The cheapest threshold has a cost too."
+    "You gave the whole cost of your colleague's threshold, but the question asks how much more "
+    "it costs. Subtract the lowest cost of any threshold."
 )
 def whole_cost(right: Data, costs: np.ndarray) -> Data:
     return {"extra_cost": right["extra_cost"] + costs.min()}
 
 
 @cost_of_best_f1.mistake(
-    "Your extra cost is negative, but no threshold costs less than the cheapest one. Check the "
-    "order of your subtraction."
+    "Your extra cost is negative, but no threshold costs less than the cheapest one. Subtract the "
+    "lowest cost from the cost of your colleague's threshold."
 )
 def subtracts_backwards(right: Data) -> Data:
     return {"extra_cost": -right["extra_cost"]}

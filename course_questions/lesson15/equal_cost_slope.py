@@ -39,29 +39,33 @@ def equal_cost_slope(ill: int, healthy: int, fn_cost: int, fp_cost: int) -> floa
 
 
 @equal_cost_slope.mistake(
-    "You divided the step across by the step up. A slope is the change in y for each unit of x."
+    "Your slope is upside down: it is the step across divided by the step up. Divide the change "
+    "in TPR by the change in FPR instead."
 )
 def across_over_up(right: float) -> float:
     return 1 / right
 
 
 @equal_cost_slope.mistake(
-    "That is the slope when the axes show counts. ROC space shows rates, so the size of each "
-    "class matters too."
+    "Your slope is for axes that show counts, but ROC space shows rates. Divide the step up by "
+    "the number of positives, and the step across by the number of negatives."
 )
 def slope_in_counts(fn_cost: int, fp_cost: int) -> float:
     return fp_cost / fn_cost
 
 
 @equal_cost_slope.mistake(
-    "That is the cost ratio. The slope also depends on the size of each class."
+    "You gave the cost ratio, but the slope also depends on the size of each class. Go up by one "
+    "ill patient, and across by that many false alarms. Divide each step by the size of its "
+    "class, and then divide the step up by the step across."
 )
 def gives_the_cost_ratio(fn_cost: int, fp_cost: int) -> float:
     return fn_cost / fp_cost
 
 
 @equal_cost_slope.mistake(
-    "You exchanged the two costs. A more costly miss should make the line flatter."
+    "You exchanged the two costs. A more costly miss should make the line flatter. Put the cost "
+    "of a false alarm on top of the fraction, and the cost of a miss below."
 )
 def costs_swapped(ill: int, healthy: int, fn_cost: int, fp_cost: int) -> float:
     return equal_cost_slope(ill, healthy, fp_cost, fn_cost)

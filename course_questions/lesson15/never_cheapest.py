@@ -75,8 +75,9 @@ def _is_below(y: Sequence[int], x: Sequence[int], left: int, middle: int, right:
 
 
 @never_cheapest.mistake(
-    "That rule is never the cheapest, but it is not the only one. Remove it from your drawing, and "
-    "look again at the rules that were beside it."
+    "The rule that you gave is never the cheapest, but it is not the only one. Remove it from "
+    "your drawing, and check whether each rule that was beside it lies below the line between its "
+    "new neighbours."
 )
 def neighbours_only(
     rules: Sequence[str], found: Sequence[int], false_alarms: Sequence[int]
@@ -94,15 +95,16 @@ def stops_at_the_first(right: list[str]) -> list[str]:
 
 
 @never_cheapest.mistake(
-    "Those are the corners of the hull, and each is the cheapest at some cost ratio. The question "
-    "asks for the other rules."
+    "You listed the corners of the hull, and each of those is the cheapest at some cost ratio. "
+    "List the rules that lie below the hull instead."
 )
 def lists_the_corners(rules: Sequence[str], right: list[str]) -> list[str]:
     return [rule for rule in rules if rule not in right]
 
 
 @never_cheapest.mistake(
-    "You included the rule that flags nobody. What if a false alarm costs far more than a miss?"
+    "You included the rule that flags nobody. It has no false alarms, so it is the cheapest when "
+    "a false alarm costs far more than a miss. Remove it from your list."
 )
 def drops_flagging_nobody(rules: Sequence[str], right: list[str]) -> list[str]:
     return [rules[0], *right]

@@ -39,31 +39,43 @@ def same_f1(tp: int, fn: int, fp: int, more_found: int) -> float:
 
 
 @same_f1.mistake(
-    "You traded one false alarm for each miss. That keeps the accuracy the same, but it raises F1."
+    "You traded one false alarm for each miss. That keeps the accuracy the same, but it raises "
+    "F1. Calculate the first F1, and use its cost ratio, 2 / F1 − 1, as the false alarms for each "
+    "extra {item} found."
 )
 def one_for_one(more_found: int) -> float:
     return more_found
 
 
-@same_f1.mistake("That is the number for one more {item} found. The bolder rule finds several.")
+@same_f1.mistake(
+    "You gave the extra false alarms for just one more {item} found. Multiply that by how many "
+    "more are found."
+)
 def for_one_case(f1: float) -> float:
     return 2 / f1 - 1
 
 
-@same_f1.mistake("That is the bolder rule's total. The question asks only for the increase.")
+@same_f1.mistake(
+    "You gave the new total of false alarms, but the question asks only for the increase. "
+    "Subtract the false alarms that there were at first."
+)
 def total_false_alarms(right: float, fp: int) -> float:
     return right + fp
 
 
 @same_f1.mistake(
     "You raised the true positives, but kept the misses as they were. Each extra {item} found is "
-    "also one miss fewer."
+    "also one miss fewer. Lower the misses by that number too, and solve for the false alarms "
+    "again."
 )
 def misses_unchanged(right: float, more_found: int) -> float:
     return right - more_found
 
 
-@same_f1.mistake("You used 2 / F1 as the cost ratio. A perfect F1 should give a ratio of 1.")
+@same_f1.mistake(
+    "You used 2 / F1 as the cost ratio, which forgets that each extra patient found is also one "
+    "miss fewer. Subtract 1 from that ratio before you multiply."
+)
 def one_not_subtracted(more_found: int, f1: float) -> float:
     return more_found * 2 / f1
 

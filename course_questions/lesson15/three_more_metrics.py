@@ -47,33 +47,39 @@ def three_more_metrics(tp: int, fn: int, fp: int, tn: int) -> Data:
 
 @three_more_metrics.mistake(
     "You gave the ordinary accuracy, in which each {item} has the same weight. In balanced "
-    "accuracy, each class has the same weight."
+    "accuracy, each class has the same weight. Take the mean of the recall and the specificity."
 )
 def plain_accuracy(table: Confusion) -> Data:
     return {"balanced_accuracy": table.accuracy}
 
 
 @three_more_metrics.mistake(
-    "You took the mean of recall and precision. Balanced accuracy uses one rate from each class."
+    "You took the mean of recall and precision. Balanced accuracy uses one rate from each class. "
+    "Replace the precision with the specificity, tn / (tn + fp)."
 )
 def precision_for_specificity(table: Confusion) -> Data:
     return {"balanced_accuracy": (table.recall + table.precision) / 2}
 
 
 @three_more_metrics.mistake(
-    "For J, you subtracted the specificity. A higher specificity should make J higher."
+    "For J, you subtracted the specificity. A higher specificity should make J higher. Subtract "
+    "the false-positive rate instead, which is 1 − specificity."
 )
 def subtracts_specificity(table: Confusion) -> Data:
     return {"j": table.recall - table.specificity}
 
 
-@three_more_metrics.mistake("For F2, you used beta where the formula has the square of beta.")
+@three_more_metrics.mistake(
+    "For F2, you used beta where the formula has the square of beta. With a beta of 2, give the "
+    "misses a weight of 2², and the true positives a weight of 1 + 2²."
+)
 def beta_not_squared(tp: int, fn: int, fp: int) -> Data:
     return {"f2": 3 * tp / (3 * tp + 2 * fn + fp)}
 
 
 @three_more_metrics.mistake(
-    "Your F2 gives the extra weight to false alarms. F2 favours recall. Which mistake lowers that?"
+    "Your F2 gives the extra weight to false alarms. F2 favours recall, and it is misses that "
+    "lower recall. Move the extra weight from fp to fn."
 )
 def favours_precision(tp: int, fn: int, fp: int) -> Data:
     return {"f2": 5 * tp / (5 * tp + fn + 4 * fp)}

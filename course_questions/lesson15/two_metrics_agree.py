@@ -75,8 +75,8 @@ def two_metrics_agree(ill: int, healthy: int) -> Data:
 
 
 @two_metrics_agree.flaw(
-    "Each rule must count all {ill} ill patients (tp + fn), and all {healthy} healthy patients "
-    "(fp + tn).",
+    "At least one of your rules counts a different set of patients. For each rule, make tp + fn "
+    "equal {ill}, and fp + tn equal {healthy}.",
     example=lambda ill, healthy: two_metrics_agree(ill + 1, healthy),
 )
 def other_patients(rules: Data, ill: int, healthy: int) -> bool:
@@ -93,8 +93,9 @@ def f1_not_higher(rules: Data) -> bool:
 
 
 @two_metrics_agree.flaw(
-    "Rule a has the higher F1, but not the higher balanced accuracy. For that metric, how many "
-    "false alarms are as bad as one miss?",
+    "Your rule a has the higher F1, but not the higher balanced accuracy. For that metric, one "
+    "miss is as bad as {healthy} / {ill} false alarms. Give rule b more extra false alarms than "
+    "that for each extra patient that it finds.",
     example=lambda ill, healthy: _rules(ill, healthy, a=(5, 10), b=(4, 15)),
 )
 def balanced_accuracy_not_higher(rules: Data, ill: int, healthy: int) -> bool:
@@ -104,8 +105,9 @@ def balanced_accuracy_not_higher(rules: Data, ill: int, healthy: int) -> bool:
 
 
 @two_metrics_agree.flaw(
-    "Rule a is higher on both metrics, but it does not cost more. It needs more misses than rule "
-    "b, and those must cost more than the extra false alarms of rule b.",
+    "Your rule a is higher on both metrics, but it does not cost more than rule b. Let rule b "
+    "find more patients than rule a, with fewer than {cost_ratio} extra false alarms for each "
+    "extra patient found.",
     example=lambda ill, healthy: _rules(ill, healthy, a=(4, 10), b=(5, 30)),
 )
 def not_costlier(rules: Data, cost_ratio: int) -> bool:

@@ -48,23 +48,26 @@ def balanced_test_set(found: int, false_alarms: int, one_in: int) -> Data:
 
 
 @balanced_test_set.mistake(
-    "That is the precision in the rebalanced test set, where half of the {items} are {positive}. "
-    "Use the real prevalence."
+    "You gave the precision in the rebalanced test set, where half of the {items} are {positive}. "
+    "Real positives are rarer, so the real precision is lower. Start from the real prevalence as "
+    "odds, and multiply them by the likelihood ratio."
 )
 def balanced_precision(found: int, false_alarms: int) -> Data:
     return {"precision": found / (found + false_alarms)}
 
 
 @balanced_test_set.mistake(
-    "Your precision is the odds after a flag. Convert them to a probability."
+    "Your precision is the odds after a flag, but precision is a probability. Convert with odds / "
+    "(1 + odds)."
 )
 def returns_odds(found: int, false_alarms: int, one_in: int) -> Data:
     return {"precision": found / false_alarms / (one_in - 1)}
 
 
 @balanced_test_set.mistake(
-    "You multiply the prevalence by the likelihood ratio. Bayes' rule multiplies the odds of the "
-    "prevalence, and gives odds."
+    "You multiplied the prevalence by the likelihood ratio, but Bayes' rule multiplies odds. A "
+    "prevalence of 1 in n is odds of 1 / (n − 1). Multiply those odds instead, and convert back "
+    "with odds / (1 + odds)."
 )
 def scales_probability(found: int, false_alarms: int, one_in: int) -> Data:
     return {"precision": found / false_alarms / one_in}
@@ -72,7 +75,7 @@ def scales_probability(found: int, false_alarms: int, one_in: int) -> Data:
 
 @balanced_test_set.mistake(
     "Your likelihood ratio is upside down. It says how many times as likely a flag is for "
-    "{a_positive} {item} as for {a_negative} {item}."
+    "{a_positive} {item} as for {a_negative} {item}. Divide the TPR by the FPR."
 )
 def ratio_upside_down(found: int, false_alarms: int) -> Data:
     return {"likelihood_ratio": false_alarms / found}

@@ -83,24 +83,26 @@ def _answer_for(probability: float, data: Data) -> Data:
 
 @device_threshold.mistake(
     "You read the device's scores as probabilities. Illness was far more common in its training "
-    "set, so the scores are too high for your clinic. What score would the device show for a "
-    "patient whose true probability equals your threshold?"
+    "set, so the scores are too high for your clinic. Convert your threshold with "
+    "`cl.adjust_for_prevalence`, from `prevalence` to `training_prevalence`."
 )
 def scores_as_probabilities(scores: np.ndarray) -> Data:
     return _answer_at(COST_THRESHOLD, scores)
 
 
 @device_threshold.mistake(
-    "That threshold is for the corrected probabilities. The nurse sees the device's score. Which "
-    "score becomes your threshold after the correction?"
+    "Your threshold is for corrected probabilities, but the nurse sees only the device's own "
+    "score. Convert the threshold with `cl.adjust_for_prevalence`, from `prevalence` to "
+    "`training_prevalence`."
 )
 def threshold_on_probabilities() -> Data:
     return {"threshold": COST_THRESHOLD}
 
 
 @device_threshold.mistake(
-    "The two prevalences are swapped. The device's scores are too high, so the threshold on "
-    "them must be higher than the one from the costs."
+    "Your threshold is what you get with the two prevalences swapped. The device's scores are too "
+    "high, so the threshold on them must be higher than the one from the costs. Convert from "
+    "`old=prevalence` to `new=training_prevalence`."
 )
 def wrong_direction(scores: np.ndarray, prevalence: float, training_prevalence: float) -> Data:
     return device_threshold(scores, training_prevalence, prevalence)
@@ -111,28 +113,34 @@ def ratio_of_costs(**data: np.ndarray) -> Data:
     return _answer_for(3 / 12, data)
 
 
-@device_threshold.mistake("You used the lesson's costs. Here a miss costs 12.")
+@device_threshold.mistake(
+    "You used the lesson's cost of 100 for a miss, but here a miss costs 12. Calculate the "
+    "threshold again with `fn_cost=12`."
+)
 def clinic_costs(**data: np.ndarray) -> Data:
     return _answer_for(3 / 103, data)
 
 
-@device_threshold.mistake("You assume a prevalence of 0.5 in training. Use training_prevalence.")
+@device_threshold.mistake(
+    "Your threshold assumes that half of the training set was ill, which is not so for this "
+    "device. Use `training_prevalence` in place of 0.5."
+)
 def assumes_balance(scores: np.ndarray, prevalence: float) -> Data:
     return device_threshold(scores, prevalence, 0.5)
 
 
 @device_threshold.mistake(
-    "You multiply a probability by the ratio of the prevalences. The correction multiplies odds, "
-    "so convert all three numbers to odds first."
+    "You multiplied a probability by the ratio of the prevalences, but the correction multiplies "
+    "odds. Convert all three numbers to odds with p / (1 − p), and convert the result back with "
+    "odds / (1 + odds)."
 )
 def scales_probability(scores: np.ndarray, prevalence: float, training_prevalence: float) -> Data:
     return _answer_at(COST_THRESHOLD * training_prevalence / prevalence, scores)
 
 
 @device_threshold.mistake(
-    "You multiply the odds, which is right, but by the ratio of the two prevalences. Turn each "
-    "prevalence "
-    "into odds first, and take the ratio of those."
+    "You multiplied the odds by the ratio of the two prevalences, but the correction uses the "
+    "ratio of their odds. Convert each prevalence with p / (1 − p) before you divide."
 )
 def ratio_of_prevalences(scores: np.ndarray, prevalence: float, training_prevalence: float) -> Data:
     ill = COST_THRESHOLD * (training_prevalence / prevalence)
@@ -140,9 +148,9 @@ def ratio_of_prevalences(scores: np.ndarray, prevalence: float, training_prevale
 
 
 @device_threshold.mistake(
-    "That flags the right patients today, but it is just the lowest of their scores. A new "
-    "patient may score lower, and still need a flag. Find the score at which the two actions cost "
-    "the same."
+    "Your threshold is just the lowest score among the patients who need a flag today. A new "
+    "patient may score lower, and still need a flag. Convert the threshold from the costs with "
+    "`cl.adjust_for_prevalence`, from `prevalence` to `training_prevalence`."
 )
 def lowest_flagged_score(scores: np.ndarray, right: Data) -> Data:
     return _answer_at(np.sort(scores)[-right["flagged"]], scores)

@@ -73,8 +73,8 @@ def smote_misleads(ill_count: int, lowest: int) -> Data:
 
 
 @smote_misleads.flaw(
-    "No invented patient is nearer to a healthy patient than to an ill one. Look at where the "
-    "invented patients are, and then move the healthy patients.",
+    "None of your invented patients is nearer to a healthy patient than to an ill one. Move each "
+    "healthy value to one of the invented values, halfway between two ill patients.",
     example={"ill": [10, 20, 40, 50], "healthy": [90, 100]},
 )
 def none_misleads(patients: Data) -> bool:
@@ -82,8 +82,9 @@ def none_misleads(patients: Data) -> bool:
 
 
 @smote_misleads.flaw(
-    "Only some of the invented patients are nearer to a healthy patient. Can you move the ill "
-    "patients so that SMOTE invents fewer different values?",
+    "Only some of your invented patients are nearer to a healthy patient than to an ill one. Two "
+    "ill patients who are nearest to each other invent the same value. Arrange the ill values in "
+    "close pairs that are far apart, with a healthy value in the middle of each pair.",
     example={"ill": [10, 20, 30, 40], "healthy": [15, 35]},
 )
 def only_some_mislead(patients: Data) -> bool:
@@ -92,7 +93,8 @@ def only_some_mislead(patients: Data) -> bool:
 
 @smote_misleads.flaw(
     "That does refute the claim, but you were asked for {ill_count} ill values, of which the "
-    "lowest is {lowest}, and {healthy_count} healthy values.",
+    "lowest is {lowest}, and {healthy_count} healthy values. Check the length of each list, and "
+    "`min(ill)`.",
     example={"ill": [10, 20], "healthy": [14, 16]},
 )
 def other_patients(patients: Data, ill_count: int, healthy_count: int, lowest: int) -> bool:

@@ -63,8 +63,9 @@ def undo_undersampling(scores: np.ndarray, kept: float) -> np.ndarray:
 
 
 @undo_undersampling.mistake(
-    "You return the scores as they are. They describe the training set, in which illness is more "
-    "common than it really is."
+    "You returned the scores unchanged. They describe the training set, in which illness is more "
+    "common than it really is. Treat each score as `scores` ill patients and `1 - scores` healthy "
+    "ones, and divide the healthy ones by `kept` before you find the share that is ill."
 )
 def scores_as_probabilities(scores: np.ndarray) -> np.ndarray:
     return scores
@@ -79,8 +80,9 @@ def _agrees_below_one(given: list[float], expected: np.ndarray, scores: np.ndarr
 
 
 @undo_undersampling.mistake(
-    "You raise the odds, but dropping healthy rows has raised them already. Putting those rows "
-    "back must lower them.",
+    "Your correction raised the odds, but dropping healthy rows had raised them already. Putting "
+    "those rows back must lower them. Divide the healthy share, `1 - scores`, by `kept`, and "
+    "leave the ill share as it is.",
     accepts=_agrees_below_one,
 )
 def wrong_direction(scores: np.ndarray, kept: float) -> np.ndarray:
@@ -88,29 +90,34 @@ def wrong_direction(scores: np.ndarray, kept: float) -> np.ndarray:
 
 
 @undo_undersampling.mistake(
-    "You multiply the probability by kept. Undersampling changes the odds by a fixed factor, so "
-    "work with the odds."
+    "You multiplied the probability by `kept`, but undersampling changes the odds by that factor. "
+    "Divide only the healthy share, `1 - scores`, by `kept`, and then find the share of the new "
+    "total that is ill."
 )
 def scales_probability(scores: np.ndarray, kept: float) -> np.ndarray:
     return scores * kept
 
 
-@undo_undersampling.mistake("Those are the right odds. Turn them back into probabilities.")
+@undo_undersampling.mistake(
+    "You returned the corrected odds, ill / healthy, but the question asks for probabilities. Use "
+    "ill / (ill + healthy), which also works for a score of 1."
+)
 def returns_odds(odds: np.ndarray) -> np.ndarray:
     return odds
 
 
 @undo_undersampling.mistake(
-    "You scale the odds by the share that was dropped. Each healthy row that the model saw stands "
-    "for 1 / kept real ones."
+    "You scaled the odds by the share that was dropped. Each healthy row that the model saw "
+    "represents `1 / kept` real ones. Use `kept` in place of `1 - kept`."
 )
 def dropped_not_kept(scores: np.ndarray, kept: float) -> np.ndarray:
     return undo_undersampling(scores, 1 - kept)
 
 
 @undo_undersampling.mistake(
-    "Your function fails only for a score of exactly 1. Its odds are infinite, and inf / inf is "
-    "NaN. Try keeping the ill and the healthy as two separate numbers until the last step."
+    "Your function gave NaN for a score of exactly 1. Its odds are infinite, and `inf / inf` is "
+    "NaN. Keep the ill share and the healthy share as two separate numbers, and finish with ill / "
+    "(ill + healthy)."
 )
 def infinite_odds(odds: np.ndarray) -> np.ndarray:
     return odds / (1 + odds)
@@ -123,13 +130,18 @@ def drill(rng: RandomState, s: Scenario) -> Problem:
     return Problem(
         numbers={"scores": [score], "kept": 1 / one_in},
         reworded={
-            "scales_probability": "You scale the probability, but undersampling scales the odds. "
-            "Convert to odds, scale, and convert back.",
-            "returns_odds": "Those are the right odds. Turn them back into a probability.",
-            "scores_as_probabilities": "That is the unchanged score. It describes the training "
-            "set, in which positives are more common than they really are.",
-            "wrong_direction": "You raise the odds, but dropping negative rows has raised them "
-            "already. Putting those rows back must lower them.",
+            "scales_probability": "You scaled the probability, but undersampling scales the odds. "
+            "Convert the score to odds with p / (1 − p), scale those, and convert back with odds "
+            "/ (1 + odds).",
+            "returns_odds": "You gave the corrected odds, but the question asks for a "
+            "probability. Convert with odds / (1 + odds).",
+            "scores_as_probabilities": "You gave the unchanged score. It describes the training "
+            "set, in which positives are more common than they really are. Convert it to odds "
+            "with p / (1 − p), multiply by the share of negatives that was kept, and convert "
+            "back.",
+            "wrong_direction": "You raised the odds, but dropping negative rows had raised them "
+            "already. Multiply the odds by the share of negatives that was kept, which lowers "
+            "them.",
         },
         statement=[
             f"It was trained on all of the {s.positives}, but on only 1 in {one_in} of the "

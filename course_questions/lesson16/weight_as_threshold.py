@@ -44,15 +44,16 @@ def weight_as_threshold(ill: int, healthy: int) -> Data:
 
 
 @weight_as_threshold.mistake(
-    "Your threshold is the true odds at a score of 0.5. Convert those odds to a probability."
+    "You gave odds (positives divided by negatives), but a threshold is a probability (positives "
+    "divided by the total). Convert your number with odds / (1 + odds)."
 )
 def odds_for_probability(ill: int, healthy: int) -> Data:
     return {"threshold": ill / healthy}
 
 
 @weight_as_threshold.mistake(
-    "You divide the probability 0.5 by the weight. The weight multiplies the odds, so work with "
-    "the odds."
+    "You divided the probability 0.5 by the weight, but the weight changes the odds. A score of "
+    "0.5 is odds of 1, so divide 1 by the weight, and convert back with odds / (1 + odds)."
 )
 def scales_probability(ill: int, healthy: int) -> Data:
     return {"threshold": 0.5 * ill / healthy}
@@ -60,15 +61,17 @@ def scales_probability(ill: int, healthy: int) -> Data:
 
 @weight_as_threshold.mistake(
     "Your threshold is above 0.5. The weights raise the scores, so a score of 0.5 stands for a "
-    "lower true probability."
+    "lower true probability. Divide that score's odds of 1 by the weight, and convert back with "
+    "odds / (1 + odds)."
 )
 def wrong_direction(ill: int, healthy: int) -> Data:
     return {"threshold": healthy / (ill + healthy)}
 
 
 @weight_as_threshold.mistake(
-    "Your weight is below 1, which makes the {positive} {items} count even less. Compare the total "
-    "weights of the two classes."
+    "Your weight is below 1, which makes the {positive} {items} count even less. The two classes "
+    "need the same total weight, so divide the number of {negative} {items} by the number of "
+    "{positive} {items}."
 )
 def weight_upside_down(ill: int, healthy: int) -> Data:
     return {"weight": ill / healthy}

@@ -103,8 +103,8 @@ def precisions_differ(groups: Data) -> bool:
 
 
 @equal_precision_groups.flaw(
-    "These groups have the same false-positive rate, so they agree with the claim. They also have "
-    "the same prevalence. Which count is used by neither recall nor precision?",
+    "Your groups have the same false-positive rate, so they agree with the claim. That rate uses "
+    "tn, but recall and precision do not. Change tn in just one group.",
     example=_groups((8, 2, 8, 82), (16, 4, 16, 164)),
 )
 def same_prevalence(groups: Data) -> bool:
@@ -114,7 +114,8 @@ def same_prevalence(groups: Data) -> bool:
 
 @equal_precision_groups.flaw(
     "That does refute the claim, but the auditor's test has recall {recall} and precision "
-    "{precision}.",
+    "{precision}. Keep tp, and choose fn and fp so that tp / (tp + fn) and tp / (tp + fp) have "
+    "those values.",
     example=lambda recall, precision: equal_precision_groups(recall - 0.1, precision),
     assigned_only=True,
 )

@@ -73,30 +73,33 @@ def fairness_gaps(a: Confusion, b: Confusion) -> Data:
     }
 
 
-@fairness_gaps.mistake("The signs are reversed. Each gap is A minus B.")
+@fairness_gaps.mistake(
+    "Your gaps have their signs reversed: they are B minus A. Subtract B's value from A's value "
+    "instead."
+)
 def b_minus_a(a: Confusion, b: Confusion) -> Data:
     return fairness_gaps(b, a)
 
 
 @fairness_gaps.mistake(
     "Your first gap compares the prevalences. The share flagged counts the predictions, and not "
-    "the labels. Which two counts are the flagged {items}?"
+    "the labels. In each group, divide tp + fp by the total of all four counts."
 )
 def prevalence_gap(a: Confusion, b: Confusion) -> Data:
     return {"share_flagged": a.prevalence - b.prevalence}
 
 
 @fairness_gaps.mistake(
-    "You divided the false alarms by the number flagged. The false-positive rate is a share of "
-    "{the_negatives}. Which two counts add up to their number?"
+    "Your second gap is what you get by dividing the false alarms by the number flagged. The "
+    "false-positive rate is a share of {the_negatives}, so divide fp by fp + tn."
 )
 def false_alarms_among_flags(right: Data) -> Data:
     return {"false_positive_rate": -right["precision"]}
 
 
 @fairness_gaps.mistake(
-    "Your last gap compares the recalls. Precision is a share of those flagged. Check what you "
-    "divide tp by."
+    "Your last gap compares the recalls. Precision is a share of those flagged, so divide tp by "
+    "tp + fp."
 )
 def recall_gap(a: Confusion, b: Confusion) -> Data:
     return {"precision": a.recall - b.recall}
@@ -104,7 +107,7 @@ def recall_gap(a: Confusion, b: Confusion) -> Data:
 
 @fairness_gaps.mistake(
     "You divided the false alarms by the size of the whole group. Only {the_negatives} can be "
-    "false alarms. Which two counts add up to their number?"
+    "false alarms, so divide fp by fp + tn."
 )
 def false_alarms_in_whole_group(a: Confusion, b: Confusion) -> Data:
     share_a, share_b = (t.fp / (t.tp + t.fn + t.fp + t.tn) for t in (a, b))

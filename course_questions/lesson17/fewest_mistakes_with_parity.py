@@ -56,39 +56,45 @@ def fewest_mistakes_with_parity(size_a: int, ill_a: int, size_b: int, ill_b: int
 
 
 @fewest_mistakes_with_parity.mistake(
-    "With no mistakes, the share flagged in each group is its prevalence. Are those shares equal?"
+    "You answered 0, but with no mistakes each group's share flagged is its prevalence, and the "
+    "two prevalences differ. Count the mistakes needed to bring one group's share to the other's, "
+    "and try that for each group."
 )
 def no_mistakes() -> float:
     return 0
 
 
 @fewest_mistakes_with_parity.mistake(
-    "That gives equal shares, but another way needs fewer mistakes. In which group does one "
-    "mistake change the share more?"
+    "Your count is for changing the share flagged in the larger group. One mistake moves the "
+    "share further in the smaller group, so fewer are needed there. Count the mistakes that bring "
+    "the smaller group to the larger group's share."
 )
 def changes_the_larger_group(gap: float, size_a: int, size_b: int) -> float:
     return round(gap * max(size_a, size_b))
 
 
 @fewest_mistakes_with_parity.mistake(
-    "That flags the same number in each group. Demographic parity needs the same share. Start from "
-    "each group's share, and not from its count."
+    "Your count is for flagging the same number in each group, but demographic parity needs the "
+    "same share. Find each group's prevalence, and count the mistakes that bring one group's "
+    "share to the other's."
 )
 def equal_counts(ill_a: int, ill_b: int) -> float:
     return abs(ill_a - ill_b)
 
 
 @fewest_mistakes_with_parity.mistake(
-    "You chose the share halfway between the two prevalences. Any common share is allowed, so try "
-    "a higher one and a lower one."
+    "Your count is for flagging the share halfway between the two prevalences. That gives parity, "
+    "but another common share needs fewer mistakes. Try each group's own prevalence as the common "
+    "share."
 )
 def halfway(gap: float, size_a: int, size_b: int) -> float:
     return gap * (size_a + size_b) / 2
 
 
 @fewest_mistakes_with_parity.mistake(
-    "You flag the overall prevalence in both groups. That gives parity, but any common share is "
-    "allowed. Count the mistakes at a higher share and at a lower one."
+    "Your count is for flagging the overall prevalence in both groups. That gives parity, but "
+    "another common share needs fewer mistakes. Try each group's own prevalence as the common "
+    "share."
 )
 def overall_prevalence(size_a: int, ill_a: int, size_b: int, ill_b: int) -> float:
     share = (ill_a + ill_b) / (size_a + size_b)

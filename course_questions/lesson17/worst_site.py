@@ -66,8 +66,8 @@ def worst_site(labels: np.ndarray, old_flags: np.ndarray, site: np.ndarray) -> D
 
 
 @worst_site.mistake(
-    "That site has the most misses, but it also has more {positive} {items}. Compare the share of "
-    "them that each site finds."
+    "You chose the site with the most misses, but it also has more {positive} {items}. Calculate "
+    "each site's recall, found / (found + missed), and take the lowest."
 )
 def most_misses(tables: Tables) -> Data:
     name = max(tables, key=lambda name: tables[name].fn)
@@ -75,7 +75,8 @@ def most_misses(tables: Tables) -> Data:
 
 
 @worst_site.mistake(
-    "That site has the highest recall. The question asks where the model finds the smallest share."
+    "You chose the site with the highest recall, but the question asks where the model finds the "
+    "smallest share. Take the site with the lowest recall."
 )
 def highest_recall(tables: Tables) -> Data:
     name = max(tables, key=lambda name: tables[name].recall)
@@ -83,22 +84,24 @@ def highest_recall(tables: Tables) -> Data:
 
 
 @worst_site.mistake(
-    "The site is right, but you divided the cases found by all its patients. Recall is a share of "
-    "the ill patients alone."
+    "Your interval is for the cases found out of all the site's patients. Recall is a share of "
+    "the ill patients alone, so pass tp + fn as `out_of`."
 )
 def out_of_everyone(worst: cl.Confusion) -> Data:
     return _wilson_ends(worst.tp, worst.tp + worst.fn + worst.fp + worst.tn)
 
 
 @worst_site.mistake(
-    "The site is right, but that interval is for precision. Recall is a share of the ill patients."
+    "Your interval is for precision, which is a share of the flagged patients. Recall is a share "
+    "of the ill patients, so pass tp + fn as `out_of`."
 )
 def out_of_flagged(worst: cl.Confusion) -> Data:
     return _wilson_ends(worst.tp, worst.tp + worst.fp)
 
 
 @worst_site.mistake(
-    "The site is right, but that interval is for the share missed. Recall is the share found."
+    "Your interval is for the share missed, but recall is the share found. Pass tp as the first "
+    "argument of `cl.proportion_interval`."
 )
 def share_missed(worst: cl.Confusion) -> Data:
     return _wilson_ends(worst.fn, worst.tp + worst.fn)
@@ -109,8 +112,8 @@ def _is_symmetric(given: Data, right: Data, worst: cl.Confusion) -> bool:
 
 
 @worst_site.mistake(
-    "The site is right, but you went the same distance to each side of the recall. That "
-    "approximation is too rough for so few patients. Use cl.proportion_interval.",
+    "Your interval goes the same distance to each side of the recall. That approximation is too "
+    "rough for so few patients. Use `cl.proportion_interval`, which gives Wilson's interval.",
     accepts=_is_symmetric,
 )
 def standard_errors(worst: cl.Confusion, z: float = 2) -> Data:
@@ -119,15 +122,19 @@ def standard_errors(worst: cl.Confusion, z: float = 2) -> Data:
 
 
 @worst_site.mistake(
-    "The site is right, but that interval is the last site's. After a loop, its variables keep "
-    "their last values."
+    "Your interval belongs to the last site, and not to the site that you named. After a loop, "
+    "its variables keep their last values. Look up your site's confusion matrix by name, and use "
+    "its tp and fn."
 )
 def last_sites_interval(tables: Tables) -> Data:
     *_, last = tables.values()
     return _recall_ends(last)
 
 
-@worst_site.mistake("That is the answer for the new model. This question is about old_flags.")
+@worst_site.mistake(
+    "Your answer is for the new model, but this question is about the old one. Use `old_flags` in "
+    "place of `new_flags`."
+)
 def new_model(labels: np.ndarray, new_flags: np.ndarray, site: np.ndarray) -> Data:
     return worst_site(labels, new_flags, site)
 

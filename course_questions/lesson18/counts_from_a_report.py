@@ -77,31 +77,35 @@ def counts_from_a_report(bad: int, good: int, bad_recall: float, good_recall: fl
 
 
 @counts_from_a_report.mistake(
-    "You counted the correct predictions in each class. The question asks for the mistakes. How "
-    "much of each support is left?"
+    "You counted the correct predictions in each class, but the question asks for the mistakes. "
+    "Subtract each of your counts from that class's support."
 )
 def counts_the_correct(bad: int, good: int, right: Data) -> Data:
     return {"missed": bad - right["missed"], "false_alarms": good - right["false_alarms"]}
 
 
 @counts_from_a_report.mistake(
-    "Your two counts have changed places. Check which row of the report is the positive class."
+    "Your two counts have changed places. A miss is an actual positive that the model got wrong. "
+    "Take the misses from the positive class's row, which is the first, and the false alarms from "
+    "the second row."
 )
 def other_class_positive(right: Data) -> Data:
     return {"missed": right["false_alarms"], "false_alarms": right["missed"]}
 
 
 @counts_from_a_report.mistake(
-    "For the false alarms, you multiplied the support by 1 − precision. Precision is a share of "
-    "the predictions of a class, and support counts its labels. Look at the other class's row."
+    "For the false alarms, you multiplied the support by 1 − precision. But support counts the "
+    "cases that really are in a class, and only recall is a share of those. False alarms are "
+    "really negative, so multiply the second row's support by 1 minus its recall."
 )
 def precision_of_the_support(rows: np.ndarray, bad: int) -> Data:
     return {"false_alarms": round(bad * (1 - round(rows[0, 0], 2)))}
 
 
 @counts_from_a_report.mistake(
-    "You used the precision column for both classes. Precision is a share of the predictions of a "
-    "class, but support counts its labels. Which column is a share of the support?"
+    "You used the precision column for both classes. But support counts the loans that really are "
+    "in a class, and only recall is a share of those. In each row, multiply the support by 1 − "
+    "recall."
 )
 def precision_for_recall(rows: np.ndarray, bad: int, good: int) -> Data:
     return counts_from_a_report(bad, good, *rows[:, 0].round(2))

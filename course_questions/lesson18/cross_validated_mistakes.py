@@ -65,15 +65,16 @@ def cross_validated_mistakes(past_labels: np.ndarray, scores: np.ndarray) -> Dat
 
 
 @cross_validated_mistakes.mistake(
-    'You compared the probability of "paid" with the threshold. Check the order of the columns.'
+    'You compared the probability of "paid" with the threshold. The columns of probabilities are '
+    'in alphabetical order, so "late" comes first. Use column 0.'
 )
 def other_column(past_labels: np.ndarray, scores: np.ndarray) -> Data:
     return error_counts(past_labels, 1 - scores >= 0.3)
 
 
 @cross_validated_mistakes.mistake(
-    "Those are the mistakes at a threshold of 0.5, which predict uses. Ask for probabilities, and "
-    "apply the firm's threshold to them."
+    'Your counts are for a threshold of 0.5, which `predict` uses. Pass `method="predict_proba"` '
+    'to `cross_val_predict`, and compare the column for "late" with 0.3.'
 )
 def default_threshold(past_labels: np.ndarray, scores: np.ndarray) -> Data:
     return error_counts(past_labels, scores >= 0.5)
@@ -89,7 +90,8 @@ def fitted_on_the_same_rows(past: np.ndarray, past_labels: np.ndarray) -> Data:
 
 @cross_validated_mistakes.mistake(
     'Your two counts have changed places. The positive class is "late", and it comes first in '
-    "scikit-learn's confusion matrix."
+    "scikit-learn's confusion matrix. Take the misses from the invoices that were late and not "
+    "flagged."
 )
 def other_class_positive(right: Data) -> Data:
     return {"missed": right["false_alarms"], "false_alarms": right["missed"]}

@@ -64,7 +64,8 @@ def refused_loans(scores: list[float], threshold: float) -> Data:
 
 @refused_loans.mistake(
     "Your two numbers are the same. When no positive class is named, the threshold applies to the "
-    "class that comes last in alphabetical order."
+    "class that comes last in alphabetical order. For the second number, count the cases in which "
+    "that class's probability is below the threshold."
 )
 def pos_label_changes_nothing(right: Data) -> Data:
     return {"without_pos_label": right["with_pos_label"]}
@@ -72,7 +73,7 @@ def pos_label_changes_nothing(right: Data) -> Data:
 
 @refused_loans.mistake(
     "For the second number, you counted the cases in which the other class reaches the threshold. "
-    "Which class does the model predict in those cases?"
+    "In those cases, the model predicts that other class. Count the remaining cases instead."
 )
 def counts_the_other_class(scores: list[float], right: Data) -> Data:
     return {"without_pos_label": len(scores) - right["without_pos_label"]}
@@ -80,7 +81,8 @@ def counts_the_other_class(scores: list[float], right: Data) -> Data:
 
 @refused_loans.mistake(
     "For the second number, you used a threshold of 0.5. The model still uses the threshold that "
-    "it was given, but for another class."
+    "it was given, but for the class that comes last in alphabetical order. Count the cases in "
+    "which that class's probability is below the threshold."
 )
 def falls_back_to_half(scores: list[float]) -> Data:
     return {"without_pos_label": sum(score >= 0.5 for score in scores)}

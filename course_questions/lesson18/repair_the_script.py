@@ -81,23 +81,25 @@ def repair_the_script(new_labels: np.ndarray, scores: np.ndarray) -> Data:
 
 
 @repair_the_script.mistake(
-    "Those are the counts of the script as it was given. Start by checking which class its "
-    "threshold applies to."
+    "Your counts are those of the script as it was given, with both bugs. Unless you name a "
+    'positive class, the threshold applies to "paid", which comes last in alphabetical order. '
+    "Start by setting `pos_label` in `FixedThresholdClassifier`."
 )
 def both_bugs(new_labels: np.ndarray, rescaled: np.ndarray) -> Data:
     return error_counts(new_labels, 1 - rescaled < 0.2)
 
 
 @repair_the_script.mistake(
-    'The scaling is now right, but the threshold still applies to the probability of "paid".'
+    'Your threshold still applies to the probability of "paid", which scikit-learn takes as the '
+    'positive class by default. Pass `pos_label="late"` to `FixedThresholdClassifier`.'
 )
 def no_pos_label(new_labels: np.ndarray, scores: np.ndarray) -> Data:
     return error_counts(new_labels, 1 - scores < 0.2)
 
 
 @repair_the_script.mistake(
-    "The threshold is now right, but the new invoices are still rescaled with their own scale. "
-    "Which scale did the model learn with?"
+    "Your new invoices were still rescaled with their own scale, but the model learned with the "
+    "scale of the past invoices. Fit one scaler on `X`, and call only its `transform` on `X_new`."
 )
 def second_scaler(new_labels: np.ndarray, rescaled: np.ndarray) -> Data:
     return error_counts(new_labels, rescaled >= 0.2)

@@ -78,22 +78,24 @@ def search_with_call_costs(costs: np.ndarray) -> Data:
 
 
 @search_with_call_costs.mistake(
-    'Your threshold applies to the probability of "paid". Tell the scorer which class is positive.'
+    'Your threshold applies to the probability of "paid", but the question asks about "late". '
+    'Pass `pos_label="late"` to `make_scorer`.'
 )
 def no_pos_label(right: Data) -> Data:
     return {"threshold": round(1 - right["threshold"], 1)}
 
 
 @search_with_call_costs.mistake(
-    "Your search found the threshold with the highest cost. A search maximises its scorer, so "
-    "look at the arguments of make_scorer."
+    "You gave the threshold with the highest cost. A search maximises its scorer, unless you say "
+    "that lower is better. Pass `greater_is_better=False` to `make_scorer`."
 )
 def maximises_the_cost(costs: np.ndarray) -> Data:
     return {"threshold": GRID[costs.argmax()], "cost": costs.max()}
 
 
 @search_with_call_costs.mistake(
-    "Your cost function counts a call only for a false alarm. A true positive leads to a call too."
+    "Your cost function counts a call only for a false alarm. A true positive leads to a call "
+    "too. Multiply `call_cost` by tp + fp."
 )
 def true_positives_are_free(
     past_labels: np.ndarray, scores: np.ndarray, call_cost: int, miss_cost: int
@@ -104,7 +106,8 @@ def true_positives_are_free(
 
 
 @search_with_call_costs.mistake(
-    "Your cost is negative. The scorer adds the minus sign only so that the search can maximise."
+    "Your cost is negative. The scorer adds the minus sign only so that the search can maximise. "
+    "Give `best_score_` without its minus sign."
 )
 def keeps_the_minus_sign(right: Data) -> Data:
     return {"cost": -right["cost"]}

@@ -65,8 +65,9 @@ def threshold_from_a_search(thresholds: list[float], costs: list[int]) -> Data:
 
 
 @threshold_from_a_search.mistake(
-    "You copied the search's best threshold. No positive class was named, so which class's "
-    "probability did the search compare with that threshold?"
+    "You copied the search's best threshold. No positive class was named, so it applies to the "
+    "other class, which comes last in alphabetical order. The two probabilities add up to 1, so "
+    "subtract that threshold from 1."
 )
 def copies_the_threshold(right: Data) -> Data:
     return {"threshold": round(1 - right["threshold"], 2)}
@@ -74,14 +75,15 @@ def copies_the_threshold(right: Data) -> Data:
 
 @threshold_from_a_search.mistake(
     "You chose the lowest result. Each result is a cost with a minus sign, so the lowest result "
-    "belongs to the highest cost."
+    "belongs to the highest cost. Choose the result that is nearest to 0."
 )
 def lowest_score(thresholds: list[float], costs: list[int]) -> Data:
     return {"threshold": round(1 - thresholds[np.argmax(costs)], 2), "cost": max(costs)}
 
 
 @threshold_from_a_search.mistake(
-    "Your cost is negative. The scorer adds the minus sign only so that the search can maximise."
+    "Your cost is negative. The scorer adds the minus sign only so that the search can maximise. "
+    "Give the cost without that sign."
 )
 def keeps_the_minus_sign(right: Data) -> Data:
     return {"cost": -right["cost"]}
