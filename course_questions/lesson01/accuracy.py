@@ -43,47 +43,51 @@ def accuracy(labels: np.ndarray, predictions: np.ndarray) -> float:
 
 
 @accuracy.mistake(
-    "That is the share of predictions that are wrong. Accuracy counts the right ones."
+    "Your result is the share of predictions that are wrong, but accuracy is the share that are "
+    "right. Count the predictions that equal their label."
 )
 def error_rate(labels: np.ndarray, predictions: np.ndarray) -> Any:
     return np.mean(labels != predictions)
 
 
 @accuracy.mistake(
-    "You count only the {positive} {people} {who} were flagged. The prediction is also right for "
-    "{a_negative} {person} {who} is not flagged."
+    "You counted only the {positive} {people} {who} were flagged. The prediction is also right "
+    "for {a_negative} {person} {who} is not flagged, so add those to your count."
 )
 def only_the_ill(labels: np.ndarray, predictions: np.ndarray) -> Any:
     return np.mean(labels & predictions)
 
 
 @accuracy.mistake(
-    "You count only the {negative} {people} {who} were not flagged. The prediction is also right "
-    "for {a_positive} {person} {who} is flagged."
+    "You counted only the {negative} {people} {who} were not flagged. The prediction is also "
+    "right for {a_positive} {person} {who} is flagged, so add those to your count."
 )
 def only_the_healthy(labels: np.ndarray, predictions: np.ndarray) -> Any:
     return np.mean((labels | predictions) == 0)
 
 
 @accuracy.mistake(
-    "You compare the number of ill people with the number of flagged people, so a miss and a false "
-    "alarm cancel each other. Compare each person's prediction with their own label."
+    "Your result is what you get by comparing the number of ill people with the number of flagged "
+    "people. A miss and a false alarm then cancel each other. Compare each person's prediction "
+    "with their own label, using `==`."
 )
 def compares_totals(labels: np.ndarray, predictions: np.ndarray) -> Any:
     return 1 - abs(np.mean(labels - predictions))
 
 
 @accuracy.mistake(
-    "That is the share of {the_positives} {who} were found, which lesson 03 calls recall. Accuracy "
-    "counts {all_the_items}, including {the_negatives}."
+    "Your result is the share of {the_positives} {who} were found, which lesson 03 calls recall. "
+    "Accuracy includes {the_negatives} too. Count every right prediction, and divide by the "
+    "number of {items}."
 )
 def share_of_the_ill(labels: np.ndarray, predictions: np.ndarray) -> Any:
     return np.sum(labels & predictions) / np.sum(labels)
 
 
 @accuracy.mistake(
-    "You give 1 when every prediction is right, and otherwise 0. That happens when you divide with "
-    "// instead of /, or test whether the two whole arrays are equal."
+    "Your result is 1 when every prediction is right, and otherwise 0. That happens if you divide "
+    "with `//`, which rounds down, or test whether the two whole arrays are equal. Count the "
+    "right predictions, and divide with `/`."
 )
 def whole_division(labels: np.ndarray, predictions: np.ndarray) -> Any:
     return np.all(labels == predictions)

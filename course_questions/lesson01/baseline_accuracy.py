@@ -45,30 +45,32 @@ def baseline_accuracy(prevalence: float) -> float:
 
 @baseline_accuracy.mistake(
     "That is the accuracy of the always-healthy model. When most people are ill, the opposite "
-    "prediction is more accurate."
+    "prediction is more accurate. Calculate the accuracy of calling everyone ill too, and return "
+    "the larger of the two."
 )
 def always_healthy_only(prevalence: float) -> float:
     return 1 - prevalence
 
 
 @baseline_accuracy.mistake(
-    "That is the accuracy of calling {everyone} {positive}. When most are {negative}, the opposite "
-    "prediction is more accurate."
+    "That is the accuracy of calling {everyone} {positive}. When most are {negative}, the "
+    "opposite prediction is more accurate. Calculate both accuracies, and give the larger one."
 )
 def always_ill_only(prevalence: float) -> float:
     return prevalence
 
 
 @baseline_accuracy.mistake(
-    "You return the accuracy of the worse of the two models. The question asks for the better one."
+    "You returned the accuracy of the worse of the two models, but the question asks for the "
+    "better one. Use `max` to choose between the two accuracies."
 )
 def worse_of_two(prevalence: float) -> float:
     return min(prevalence, 1 - prevalence)
 
 
 @baseline_accuracy.mistake(
-    "That is the best prediction to give everyone. The question asks for the accuracy of that "
-    "prediction.",
+    "You returned the best prediction to give everyone, but the question asks for its accuracy. "
+    "Return the share of people for whom that prediction is right.",
     accepts=lambda given, prevalence: given in (prevalence > 0.5, prevalence >= 0.5),
 )
 def gives_the_answer(prevalence: float) -> bool:
@@ -77,13 +79,17 @@ def gives_the_answer(prevalence: float) -> bool:
 
 @baseline_accuracy.mistake(
     "That is the accuracy of flagging people at random, with a probability equal to the "
-    "prevalence. The question asks about a model that gives everyone the same answer."
+    "prevalence. The question asks about a model that gives everyone the same answer. Compare the "
+    "accuracy of calling everyone ill with that of calling everyone healthy."
 )
 def random_guesses(prevalence: float) -> float:
     return prevalence**2 + (1 - prevalence) ** 2
 
 
-@baseline_accuracy.mistake("You treat the prevalence as a percentage. It is a share from 0 to 1.")
+@baseline_accuracy.mistake(
+    "You treated the prevalence as a percentage, but it is a share from 0 to 1. To get the share "
+    "who are healthy, subtract it from 1."
+)
 def prevalence_as_percentage(prevalence: float) -> float:
     return 100 - prevalence
 
@@ -101,7 +107,8 @@ def drill(rng: RandomState, s: Scenario) -> Problem:
         reworded={
             "always_healthy_only": s.say(
                 "That is the accuracy of calling {everyone} {negative}. When most are {positive}, "
-                "the opposite prediction is more accurate."
+                "the opposite prediction is more accurate. Calculate both accuracies, and give "
+                "the larger one."
             )
         },
         digits=3,

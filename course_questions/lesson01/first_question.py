@@ -41,23 +41,26 @@ def first_question(asks_prevalence: str) -> str:
 
 @first_question.mistake(
     "More training data may make a better model, but the amount of data does not tell you whether "
-    "99.5 % is a good accuracy."
+    "99.5 % is a good accuracy. Choose the question that would give you the accuracy of calling "
+    "every payment honest."
 )
 def asks_training_size(asks_training_size: str) -> str:
     return asks_training_size
 
 
 @first_question.mistake(
-    "Accuracy means the same for every kind of model. Even a model that ignores its input might be "
-    "more than 99.5 % accurate."
+    "Accuracy means the same for every kind of model. Even a model that ignores its input might "
+    "be more than 99.5 % accurate. Choose the question that would give you the accuracy of "
+    "calling every payment honest."
 )
 def asks_kind_of_model(asks_kind_of_model: str) -> str:
     return asks_kind_of_model
 
 
 @first_question.mistake(
-    "A higher accuracy would be just as hard to judge. The always-healthy model reached 99.9 % and "
-    "found nobody."
+    "A higher accuracy would be just as hard to judge. The always-healthy model reached 99.9 % "
+    "and found nobody. Choose the question that would give you the accuracy of calling every "
+    "payment honest."
 )
 def asks_higher_accuracy(asks_higher_accuracy: str) -> str:
     return asks_higher_accuracy

@@ -54,36 +54,41 @@ def score_the_vendor(labels: np.ndarray, predictions: np.ndarray) -> Data:
 
 
 @score_the_vendor.mistake(
-    "Your baseline is the share of patients who are ill. Always-healthy is right about the other "
-    "patients."
+    "Your baseline is the share of patients who are ill, but always-healthy is wrong about those "
+    "patients. Calculate the share of `labels` that are 0."
 )
 def prevalence_as_baseline(labels: np.ndarray) -> Data:
     return {"baseline": labels.mean()}
 
 
 @score_the_vendor.mistake(
-    "Your baseline comes from the vendor's predictions. The baseline depends only on the labels."
+    "Your baseline is the share of {items} that the vendor's model does not flag. But the "
+    "baseline ignores that model, and depends only on the labels. Calculate the share {who} "
+    "really are {negative}."
 )
 def baseline_from_predictions(predictions: np.ndarray) -> Data:
     return {"baseline": 1 - predictions.mean()}
 
 
 @score_the_vendor.mistake(
-    "0.999 was the baseline in the lesson's town. These patients have a different prevalence."
+    "Your baseline, 0.999, is the one for the lesson's town. These patients have a different "
+    "prevalence. Calculate the share of your own `labels` that are 0."
 )
 def lesson_baseline() -> Data:
     return {"baseline": 0.999}
 
 
 @score_the_vendor.mistake(
-    "0.93 is what the vendor claims. Measure the accuracy on your own patients."
+    "You gave 0.93, which is only what the vendor claims. Measure the accuracy on your own "
+    "patients, by passing `labels` and `predictions` to your `accuracy` function."
 )
 def as_advertised() -> Data:
     return {"vendor": 0.93}
 
 
 @score_the_vendor.mistake(
-    "You give the share of {the_positives} {who} were found. The question asks how many."
+    "You gave the share of {the_positives} {who} were found, but the question asks how many. "
+    "Count the {items} {who} are both {positive} and flagged."
 )
 def found_as_share(labels: np.ndarray, predictions: np.ndarray) -> Data:
     return {"found": predictions[labels == 1].mean()}
@@ -91,7 +96,7 @@ def found_as_share(labels: np.ndarray, predictions: np.ndarray) -> Data:
 
 @score_the_vendor.mistake(
     "You counted {everyone} {who} was flagged. A case is found only if the {item} is {positive} "
-    "too."
+    "too. Leave the false alarms out of your count."
 )
 def flagged_as_found(predictions: np.ndarray) -> Data:
     return {"found": predictions.sum()}
@@ -99,14 +104,15 @@ def flagged_as_found(predictions: np.ndarray) -> Data:
 
 @score_the_vendor.mistake(
     "You counted every right answer, including those for healthy patients. A case found is an ill "
-    "patient who was flagged."
+    "patient who was flagged. Count the patients whose label and prediction are both 1."
 )
 def right_answers_as_found(labels: np.ndarray, predictions: np.ndarray) -> Data:
     return {"found": np.sum(labels == predictions)}
 
 
 @score_the_vendor.mistake(
-    "You counted {everyone} {who} is {positive}. A case is found only if the model flagged it too."
+    "You counted {everyone} {who} is {positive}. A case is found only if the model flagged it "
+    "too. Leave the misses out of your count."
 )
 def ill_as_found(labels: np.ndarray) -> Data:
     return {"found": labels.sum()}
@@ -128,8 +134,8 @@ def drill(rng: RandomState, s: Scenario) -> Problem | None:
         ],
         reworded={
             "prevalence_as_baseline": s.say(
-                "Your second number is the share {who} are {positive}. The baseline is wrong about "
-                "those, and right about the others."
+                "Your second number is the share {who} are {positive}, but the baseline is wrong "
+                "about those. Calculate the share {who} are {negative}."
             )
         },
         statement=[

@@ -58,7 +58,8 @@ def useful_but_less_accurate(ill: int, fewest_found: int, most_alarms: int) -> D
 
 
 @useful_but_less_accurate.flaw(
-    "Give whole numbers of people: 0 to {ill} cases found, and 0 to {healthy:,} false alarms.",
+    "One of your counts is not possible in this town. Give whole numbers of people: 0 to {ill} "
+    "cases found, and 0 to {healthy:,} false alarms.",
     example=lambda right, ill: right | {"found": ill + 1},
 )
 def impossible(test: Data, ill: int, healthy: int) -> bool:
@@ -66,7 +67,8 @@ def impossible(test: Data, ill: int, healthy: int) -> bool:
 
 
 @useful_but_less_accurate.flaw(
-    "To be worth using, the test must find at least {fewest_found} of the {ill} who are ill.",
+    "Your test finds too few cases to be worth using. Raise `found` to at least {fewest_found} of "
+    "the {ill} who are ill.",
     example=lambda right, fewest_found: right | {"found": fewest_found - 1},
 )
 def finds_too_few(test: Data, fewest_found: int) -> bool:
@@ -74,7 +76,8 @@ def finds_too_few(test: Data, fewest_found: int) -> bool:
 
 
 @useful_but_less_accurate.flaw(
-    "To be worth using, the test may raise no more than {most_alarms} false alarms.",
+    "Your test raises too many false alarms to be worth using. Lower `false_alarms` to "
+    "{most_alarms} or fewer.",
     example=lambda right, most_alarms: right | {"false_alarms": most_alarms + 1},
 )
 def too_many_alarms(test: Data, most_alarms: int) -> bool:
@@ -82,8 +85,8 @@ def too_many_alarms(test: Data, most_alarms: int) -> bool:
 
 
 @useful_but_less_accurate.flaw(
-    "Your test is useful, but it is at least as accurate as always-healthy. That model makes {ill} "
-    "mistakes. How many misses and false alarms does your test make in total?",
+    "Your test is at least as accurate as always-healthy, which makes {ill} mistakes. Raise "
+    "`false_alarms` until your misses and false alarms add up to more than {ill}.",
     example=lambda right: right | {"false_alarms": right["found"]},
 )
 def not_less_accurate(test: Data) -> bool:

@@ -7,6 +7,6 @@ BOX_NAMES = {
     "tn": "true negative",
 }
 FP_FN_SWAPPED = (
-    "Your false positives and false negatives are swapped. The second word names the "
-    "prediction, so a false positive was flagged."
+    "Your false positives and false negatives are swapped. The second word names the prediction, "
+    "so count the wrong flags as false positives, and the misses as false negatives."
 )

@@ -111,8 +111,8 @@ def break_the_counter(ill: int, healthy: int, lost: str, counted_as: str) -> Dat
 
 
 @break_the_counter.flaw(
-    "The label and the prediction are each {ill} or {healthy}. You do not need an unusual value to "
-    "show the bug.",
+    "Your label or prediction is not one of the two classes. You do not need an unusual value to "
+    "show the bug. Use only {ill} (ill) and {healthy} (healthy).",
     example=lambda right, ill, healthy: right | {"label": max(ill, healthy) + 1},
 )
 def not_binary(row: Data, ill: int, healthy: int) -> bool:
@@ -132,8 +132,9 @@ def counted_rightly(row: Data, right: Data) -> bool:
 
 
 @break_the_counter.flaw(
-    "You found the right patient, and their true outcome is {lost}. Which count does this code add "
-    "them to?",
+    "You found the right patient, but {lost} is where they should be counted. The question asks "
+    "where this code does count them. Follow the patient through the conditions, from the top, "
+    "and give the count that goes up.",
     example=lambda right, lost: right | {"counted_as": lost},
 )
 def box_it_belongs_in(row: Data, lost: str) -> bool:
@@ -141,8 +142,10 @@ def box_it_belongs_in(row: Data, lost: str) -> bool:
 
 
 @break_the_counter.flaw(
-    "You found the right patient, but {sheet:that branch needs a prediction of 1}{assigned:they do "
-    "not meet that branch's condition}. Which branch do they reach?",
+    "You found the right patient, but {sheet:the count that you named needs a prediction of "
+    "1}{assigned:they do not meet the condition for the count that you named}. Test each "
+    "condition on their label and prediction, from the top. If none is true, the `else` branch "
+    "counts them.",
     example=lambda right, unaffected: right | {"counted_as": unaffected[0]},
 )
 def wrong_branch(row: Data, counted_as: str) -> bool:

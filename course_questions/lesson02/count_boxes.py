@@ -68,25 +68,24 @@ def count_boxes(labels: np.ndarray, predictions: np.ndarray, positive: Any) -> t
     return tp, fn, fp, tn
 
 
-@count_boxes.mistake(
-    f"{FP_FN_SWAPPED} Perhaps you swapped the labels with the predictions, or returned tp, fp, fn, "
-    "tn. The order must be tp, fn, fp, tn."
-)
+@count_boxes.mistake(f"{FP_FN_SWAPPED} Check that you return them in the order `tp, fn, fp, tn`.")
 def fp_fn_swapped(right: tuple[int, ...]) -> tuple[int, ...]:
     tp, fn, fp, tn = right
     return tp, fp, fn, tn
 
 
 @count_boxes.mistake(
-    "Your four counts are in reverse order. Either you treat the other class as positive, or you "
-    "return them in scikit-learn's order. The order here is tp, fn, fp, tn."
+    "Your four counts are in reverse order, as if the other class were positive. Check that you "
+    "compare both arrays with `positive`, and not with 1, and that you return `tp, fn, fp, tn` in "
+    "that order."
 )
 def wrong_class_positive(right: tuple[int, ...]) -> tuple[int, ...]:
     return right[::-1]
 
 
 @count_boxes.mistake(
-    "You assume that the negative class is 0. It can be any value that is not equal to `positive`."
+    "Your counts are what you get if the negative class is always 0, but it can be any other "
+    "value, such as a word. Select the negatives with `!= positive`."
 )
 def negative_is_zero(labels: np.ndarray, predictions: np.ndarray, positive: Any) -> list[Any]:
     classes = (positive, 0)
@@ -94,16 +93,17 @@ def negative_is_zero(labels: np.ndarray, predictions: np.ndarray, positive: Any)
 
 
 @count_boxes.mistake(
-    "You count every positive label as a true positive. True means that the prediction was right, "
-    "so the prediction must be positive too."
+    "You counted every positive label as a true positive, including the misses. True means that "
+    "the prediction was right. Count a true positive only where the label and the prediction are "
+    "both positive."
 )
 def every_positive_is_true(labels: np.ndarray, positive: Any) -> Data:
     return {"tp": np.sum(labels == positive)}
 
 
 @count_boxes.mistake(
-    "You add every positive label to tp, so fn is always 0. When the label is positive, check the "
-    "prediction too."
+    "You counted every positive label in `tp`, so your `fn` is always 0. When the label is "
+    "positive, check the prediction too: if it is negative, add to `fn`."
 )
 def positives_never_missed(labels: np.ndarray, positive: Any) -> Data:
     return {"tp": np.sum(labels == positive), "fn": 0}
@@ -127,7 +127,9 @@ def drill(rng: RandomState, s: Scenario) -> Problem | None:
         reworded={
             "fp_fn_swapped": FP_FN_SWAPPED,
             "wrong_class_positive": "Your four counts are in reverse order, as if 0 were the "
-            "positive class. The positive class is the one that the model looks for, which is 1.",
+            "positive class. The positive class is the one that the model looks for, which is 1. "
+            "Count again, starting with the true positives, whose label and prediction are both "
+            "1.",
         },
         statement=[
             f"{label_key(s)} A prediction of 1 means flagged. Count the four outcomes.",

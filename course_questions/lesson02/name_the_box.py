@@ -74,9 +74,10 @@ def name_the_box(letters: dict[str, str], box: str) -> str:
 
 
 @name_the_box.mistake(
-    "{sheet:The gate did flag you, so the second word is positive. But the gate was "
-    "wrong}{assigned:The prediction was {predicted}, so your second word is right. But that "
-    "prediction was wrong}, so the first word cannot be true."
+    "{sheet:The gate did flag you, so the second word is positive. But you chose true, and the "
+    "gate was wrong}{assigned:The prediction was {predicted}, so your second word is right. But "
+    "you chose true, and that prediction was wrong}. Change the first word, which says whether "
+    "the prediction was right."
 )
 def first_word_wrong(letters: dict[str, str], box: str) -> str:
     return letters["tp" if box == "fp" else "tn"]
@@ -85,15 +86,18 @@ def first_word_wrong(letters: dict[str, str], box: str) -> str:
 @name_the_box.mistake(
     "{sheet:You are}{assigned:The case is} actually {truth}, but the second word names the "
     "prediction, and not the label. {sheet:The gate beeped, and a beep is a positive "
-    "prediction.}{assigned:The prediction was {predicted}.}"
+    "prediction.}{assigned:The prediction was {predicted}.} Choose the outcome whose second word "
+    "is that prediction."
 )
 def second_word_wrong(letters: dict[str, str], box: str) -> str:
     return letters["fn" if box == "fp" else "fp"]
 
 
 @name_the_box.mistake(
-    "{sheet:That would be an honest shopper for whom the gate stays silent.}{assigned:That would "
-    "be a {truth} case with a {truth} prediction. Here the prediction was {predicted}.}"
+    "{sheet:You chose the outcome of an honest shopper for whom the gate stays silent, but here "
+    "the gate beeped.}{assigned:You chose the outcome of a {truth} case with a {truth} "
+    "prediction, but here the prediction was {predicted}.} Take the second word from the "
+    "prediction, and let the first word say whether it was right."
 )
 def both_words_wrong(letters: dict[str, str], box: str) -> str:
     return letters["tn" if box == "fp" else "tp"]

@@ -54,20 +54,26 @@ def other_layout(matrix: list[list[int]]) -> Data:
 
 @other_layout.mistake(
     "You read the matrix in this course's layout, with tp at the top left. Here class 0 comes "
-    "first, so the top left counts the {negative} {items} {who} were not flagged."
+    "first, so the top left counts the {negative} {items} {who} were not flagged. Label each row "
+    "and column with its class, and then read the counts again."
 )
 def assumes_our_layout(right: Data) -> Data:
     return transposed(right) | tp_tn_swapped(right)
 
 
 @other_layout.mistake(
-    FP_FN_SWAPPED + " Here the rows are the labels, so {everyone} in row 0 is {negative}."
+    FP_FN_SWAPPED
+    + " Here the rows are the labels, so look for the false positives in row 0, which holds "
+    "{the_negatives}."
 )
 def transposed(right: Data) -> Data:
     return {"fn": right["fp"], "fp": right["fn"]}
 
 
-@other_layout.mistake("Your tp and tn are swapped. Row 0 holds {the_negatives}.")
+@other_layout.mistake(
+    "Your tp and tn are swapped. Row 0 holds {the_negatives}, so it cannot hold a true positive. "
+    "Read tp from row 1, column 1."
+)
 def tp_tn_swapped(right: Data) -> Data:
     return {"tp": right["tn"], "tn": right["tp"]}
 

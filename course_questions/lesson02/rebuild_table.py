@@ -80,38 +80,40 @@ def fp_fn_swapped(right: Data) -> Data:
 
 
 @rebuild_table.mistake(
-    "You count everyone who was called back as a false positive. Some of them were ill."
+    "You counted everyone who was called back as a false positive, but some of them were ill. "
+    "Subtract the true positives from the number called back."
 )
 def every_call_is_false(right: Data, called_back: int) -> Data:
     return _with_the_rest_in_tn(right, fp=called_back)
 
 
 @rebuild_table.mistake(
-    "You count every {positive} {item} as a true positive. Some were {not_flagged}."
+    "You counted every {positive} {item} as a true positive, but some were {not_flagged}. "
+    "Subtract the misses from the number {who} were {positive}."
 )
 def every_positive_is_true(right: Data, called_back: int, ill: int) -> Data:
     return _with_the_rest_in_tn(right, tp=ill, fp=called_back - ill)
 
 
 @rebuild_table.mistake(
-    "To get fp, you subtracted all the {positive} {items} from the number {flagged}. But the "
-    "missed {items} were not {flagged}."
+    "Your fp is the number {flagged} minus all the {positive} {items}. But the missed {items} "
+    "were not {flagged}. Subtract only the true positives."
 )
 def all_ill_called_back(right: Data, called_back: int, ill: int) -> Data:
     return _with_the_rest_in_tn(right, fp=called_back - ill)
 
 
 @rebuild_table.mistake(
-    "Your tn counts all the {negative} {items}, but some of them were {flagged}. The four counts "
-    "must add up to the number of {items}."
+    "Your tn counts all the {negative} {items}, but some of them were {flagged}. Subtract those "
+    "false positives."
 )
 def every_negative_is_true(patients: int, ill: int) -> Data:
     return {"tn": patients - ill}
 
 
 @rebuild_table.mistake(
-    "Your tn counts {everyone} {who} was {not_flagged}, but some of them were {positive}. The four "
-    "counts must add up to the number of {items}."
+    "Your tn counts {everyone} {who} was {not_flagged}, but some of them were {positive}. "
+    "Subtract those misses."
 )
 def everyone_sent_home_is_true(patients: int, called_back: int) -> Data:
     return {"tn": patients - called_back}
@@ -131,8 +133,8 @@ def drill(rng: RandomState, s: Scenario) -> Problem:
             "everyone_sent_home_is_true",
         ],
         reworded={
-            "every_call_is_false": "You count every flag as a false positive. Some flags were "
-            "right."
+            "every_call_is_false": "You counted every flag as a false positive, but some flags "
+            "were right. Subtract the true positives from the number flagged."
         },
         statement=[
             f"Last month the model checked {total:,} {s.items}, and flagged {tp + fp}. In all, "

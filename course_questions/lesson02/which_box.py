@@ -22,23 +22,26 @@ def which_box(correct: bool, flagged: bool) -> str:
 
 
 @which_box.mistake(
-    "Your first word is right. The second word names the prediction, and a flag is a positive "
-    "prediction. Positive is the class that we look for, whether it is good news or bad."
+    "Your second word does not match the model's prediction. Positive is the class that we look "
+    "for, whether it is good news or bad. Write positive if the model raised a flag, and negative "
+    "if it did not."
 )
 def second_word(correct: bool, flagged: bool) -> str:
     return which_box(correct, not flagged)
 
 
 @which_box.mistake(
-    "Your second word is right. The first word says whether the prediction was right."
+    "Your first word does not match what happened. It says whether the prediction was right. "
+    "Write true if the prediction agrees with the actual class, and false if it does not."
 )
 def first_word(correct: bool, flagged: bool) -> str:
     return which_box(not correct, flagged)
 
 
 @which_box.mistake(
-    "Start with the second word, which is what the model predicted. The first word says whether "
-    "that prediction was right."
+    "Both of your words need to change. For the second word, write positive if the model raised a "
+    "flag, and negative if it did not. For the first, write true only if that prediction was "
+    "right."
 )
 def both_words(correct: bool, flagged: bool) -> str:
     return which_box(not correct, not flagged)

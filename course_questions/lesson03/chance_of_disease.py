@@ -52,16 +52,18 @@ def chance_of_disease(sensitivity: float, specificity: float, prevalence: float)
 
 
 @chance_of_disease.mistake(
-    "That is the sensitivity: the share of ill people who test positive. The question asks for the "
-    "share of people with a positive test who are ill. For that, you also need the prevalence."
+    "You gave the sensitivity: the share of ill people who test positive. The question asks for "
+    "the share of people with a positive test who are ill. Imagine 100,000 people, and use the "
+    "prevalence to count the ill and the healthy people who test positive."
 )
 def gives_sensitivity(sensitivity: float) -> float:
     return sensitivity
 
 
 @chance_of_disease.mistake(
-    "That is the specificity, which describes only the healthy people. The question is about the "
-    "people who test positive. For that, you also need the prevalence."
+    "You gave the specificity, which describes only the healthy people. The question is about the "
+    "people who test positive. Imagine 100,000 people, and use the prevalence to count the ill "
+    "and the healthy people who test positive."
 )
 def gives_specificity(specificity: float) -> float:
     return specificity
@@ -76,8 +78,8 @@ def ignores_prevalence(sensitivity: float, specificity: float) -> float:
 
 
 @chance_of_disease.mistake(
-    "You used the specificity as the share of {the_negatives} {who} {are_flagged}. It is the share "
-    "{who} {are_not_flagged}."
+    "You used the specificity as the share of {the_negatives} {who} {are_flagged}, but it is the "
+    "share {who} {are_not_flagged}. Use 1 − specificity to count the false positives."
 )
 def specificity_as_false_alarms(sensitivity: float, specificity: float, prevalence: float) -> float:
     return chance_of_disease(sensitivity, 1 - specificity, prevalence)
@@ -93,21 +95,26 @@ def over_false_alarms_only(right: float) -> float:
 
 @chance_of_disease.mistake(
     "You divided the true positives by the number of all {people}. The question is only about the "
-    "{people} {who} {are_flagged}."
+    "{people} {who} {are_flagged}. Divide by the true positives plus the false positives."
 )
 def share_of_everyone(sensitivity: float, prevalence: float) -> float:
     return sensitivity * prevalence
 
 
 @chance_of_disease.mistake(
-    "That is the prevalence, which is the chance before the test. A positive result raises the "
-    "chance."
+    "You gave the prevalence, which is the chance before the test. A positive result raises the "
+    "chance. Imagine 100,000 people, count those who test positive, and find the share of them "
+    "who are ill."
 )
 def gives_prevalence(prevalence: float) -> float:
     return prevalence
 
 
-@chance_of_disease.mistake("That is the chance that the patient is healthy.")
+@chance_of_disease.mistake(
+    "You gave the chance that the patient is healthy, but the question asks for the chance that "
+    "they are ill. Put the true positives, and not the false positives, at the top of your "
+    "fraction."
+)
 def chance_of_health(right: float) -> float:
     return 1 - right
 
@@ -124,7 +131,8 @@ def drill(rng: RandomState, s: Scenario) -> Problem:
         reworded={
             "gives_sensitivity": s.say(
                 "That is the recall: the share of {the_positives} {who} are flagged. The question "
-                "asks for the share of the flagged {items} {who} are {positive}."
+                "asks for the share of the flagged {items} {who} are {positive}. Count the true "
+                "positives, and divide by all the flags."
             ),
             "ignores_prevalence": s.say(
                 "That would be right if half of the {items} were {positive}. First find how many "

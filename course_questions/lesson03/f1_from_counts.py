@@ -64,7 +64,7 @@ def f1_from_counts(tp: int, fn: int, fp: int) -> float:
 
 @f1_from_counts.mistake(
     "That is the ordinary mean of precision and recall. F1 is the harmonic mean, which is closer "
-    "to the smaller of the two.",
+    "to the smaller of the two. Start from 2 / (1/precision + 1/recall).",
     # Learners handle 0/0 in many ways, so only the cases with a true positive are compared.
     accepts=lambda f1, tp, expected: not tp or math.isclose(f1, expected),
 )
@@ -72,37 +72,38 @@ def arithmetic_mean(precision: float, recall: float) -> float:
     return (precision + recall) / 2
 
 
-@f1_from_counts.mistake(f"You give NaN whenever tp is 0. {_SIMPLIFY_FIRST}")
+@f1_from_counts.mistake(f"Your function gave NaN whenever tp was 0. {_SIMPLIFY_FIRST}")
 def undefined_when_nothing_found(precision: float, recall: float) -> float:
     return ratio(2 * precision * recall, precision + recall)
 
 
 @f1_from_counts.mistake(
-    f"Calculating F1 from precision and recall divides by zero whenever tp is 0. {_SIMPLIFY_FIRST}"
+    "Your function divided by zero when tp was 0, as happens if F1 is calculated from precision "
+    f"and recall. {_SIMPLIFY_FIRST}"
 )
 def crashes_when_nothing_found(tp: int, fn: int, fp: int) -> float:
     return 2 / ((tp + fp) / tp + (tp + fn) / tp)
 
 
 @f1_from_counts.mistake(
-    "Your formula is right, but it raises an error when all three counts are 0. Return np.nan in "
-    "that case."
+    "Your function raised an error when all three counts were 0, because Python cannot divide by "
+    "0. Check the denominator before you divide, and return `np.nan` if it is 0."
 )
 def crashes_on_undefined(tp: int, fn: int, fp: int) -> float:
     return 2 * tp / (2 * tp + fn + fp)
 
 
 @f1_from_counts.mistake(
-    "You give 0 when all three counts are 0. With nobody ill and nobody flagged, F1 is undefined, "
-    "so give np.nan."
+    "Your function gave 0 when all three counts were 0. With nobody ill and nobody flagged, F1 is "
+    "undefined. Return `np.nan` in that case."
 )
 def zero_for_undefined(right: float) -> float:
     return 0.0 if math.isnan(right) else right
 
 
 @f1_from_counts.mistake(
-    "You count tp only once. It comes from both precision and recall, so it counts twice, in the "
-    "top and in the bottom of the fraction."
+    "Your result is tp / (tp + fn + fp), which counts tp only once. F1 gets one tp from precision "
+    "and another from recall. Use 2 × tp in both the top and the bottom of the fraction."
 )
 def no_twos(tp: int, fn: int, fp: int) -> float:
     return ratio(tp, tp + fn + fp)

@@ -18,7 +18,10 @@ from ..shared.drills import predicted_rows
 from ..shared.random_cases import random_predictions
 from ..shared.synonyms import SYNONYMS
 
-_UNDEFINED = "A metric whose denominator is 0 is undefined, so return np.nan for it."
+_UNDEFINED = (
+    "A metric whose denominator is 0 is undefined, so check each denominator before you divide, "
+    "and return `np.nan` if it is 0."
+)
 
 
 @function_question(
@@ -62,7 +65,7 @@ def three_measures(labels: np.ndarray, predictions: np.ndarray) -> tuple[float, 
 
 
 @three_measures.mistake(
-    "You give 0 for 0/0, but a precision or recall of 0 means that the rule was always wrong. "
+    "You gave 0 for 0/0, but a precision or recall of 0 means that the rule was always wrong. "
     f"{_UNDEFINED}"
 )
 def zero_for_undefined(right: tuple[float, ...]) -> Any:
@@ -70,61 +73,63 @@ def zero_for_undefined(right: tuple[float, ...]) -> Any:
 
 
 @three_measures.mistake(
-    "You give 1 for 0/0, but a precision or recall of 1 means that the rule was always right. "
+    "You gave 1 for 0/0, but a precision or recall of 1 means that the rule was always right. "
     f"{_UNDEFINED}"
 )
 def one_for_undefined(right: tuple[float, ...]) -> Any:
     return np.nan_to_num(right, nan=1)
 
 
-@three_measures.mistake(f"Your formulas are right, but they raise an error on 0/0. {_UNDEFINED}")
+@three_measures.mistake(f"Your function raised an error on 0/0. {_UNDEFINED}")
 def crashes_on_undefined(counts: cl.Confusion) -> list[float]:
     tp, fn, fp, tn = counts.tp, counts.fn, counts.fp, counts.tn
     return [tp / (tp + fp), tp / (tp + fn), fp / (fp + tn)]
 
 
 @three_measures.mistake(
-    "When one metric is undefined, you give NaN for all three. Check each denominator separately."
+    "When one metric was undefined, you gave NaN for all three. The metrics have different "
+    "denominators, so the others may still have a value. Check each denominator separately."
 )
 def all_undefined_together(right: tuple[float, ...]) -> tuple[float, ...]:
     return (math.nan,) * 3 if any(map(math.isnan, right)) else right
 
 
 @three_measures.mistake(
-    "You give NaN whenever the top of a fraction is 0. But 0/5 is simply 0. Only a denominator of "
-    "0 makes a metric undefined."
+    "You gave NaN whenever the top of a fraction was 0, but 0/5 is simply 0. Return `np.nan` only "
+    "when the denominator is 0."
 )
 def undefined_for_zero(right: tuple[float, ...]) -> list[float]:
     return [measure or math.nan for measure in right]
 
 
 @three_measures.mistake(
-    "Precision and recall are swapped. Precision is a share of the flagged {items} (tp + fp), and "
-    "recall is a share of {the_positives} (tp + fn)."
+    "Your precision and recall are swapped. For precision, divide tp by the flagged {items} (tp + "
+    "fp). For recall, divide it by {the_positives} (tp + fn)."
 )
 def precision_recall_swapped(counts: cl.Confusion) -> Data:
     return {"precision": counts.recall, "recall": counts.precision}
 
 
 @three_measures.mistake(
-    "Your fp and fn are swapped, which also swaps precision and recall. Check the order of the "
-    "labels and the predictions, and how you count fp and fn."
+    "Your results are what you get when fp and fn are swapped, which also swaps precision and "
+    "recall. If you used `cl.confusion`, check that the labels come first. Otherwise, check that "
+    "`fp` counts label 0 with prediction 1."
 )
 def labels_predictions_swapped(labels: np.ndarray, predictions: np.ndarray) -> tuple[float, ...]:
     return three_measures(predictions, labels)
 
 
 @three_measures.mistake(
-    "You divide the false positives by the number of flagged {items}, which gives 1 - precision. "
-    "The false-positive rate is a share of {the_negatives} (fp + tn)."
+    "Your false-positive rate is the false positives divided by the flagged {items}, which is 1 − "
+    "precision. It should be a share of {the_negatives}. Divide by fp + tn."
 )
 def false_positives_over_flagged(counts: cl.Confusion) -> Data:
     return {"false_positive_rate": ratio(counts.fp, counts.tp + counts.fp)}
 
 
 @three_measures.mistake(
-    "You divide the false positives by the number of all {items}. Only {the_negatives} can be "
-    "false positives."
+    "You divided the false positives by the number of all {items}, but only {the_negatives} can "
+    "be false positives. Divide by fp + tn."
 )
 def false_positives_over_everyone(counts: cl.Confusion, labels: np.ndarray) -> Data:
     return {"false_positive_rate": counts.fp / len(labels)}
@@ -132,7 +137,8 @@ def false_positives_over_everyone(counts: cl.Confusion, labels: np.ndarray) -> D
 
 @three_measures.mistake(
     "Your third number is specificity, the share of {the_negatives} {who} were not flagged. The "
-    "false-positive rate is the share {who} were flagged."
+    "false-positive rate is the share {who} were flagged. Put fp, and not tn, at the top of the "
+    "fraction."
 )
 def specificity(counts: cl.Confusion) -> Data:
     return {"false_positive_rate": counts.specificity}
@@ -155,10 +161,12 @@ def drill(rng: RandomState, s: Scenario) -> Problem:
     else:
         precision = f"with no flags, that is 0 / 0, which is {answer('undefined')}."
         reworded = {
-            "zero_for_undefined": "A precision of 0 means that every flag was wrong. Were there "
-            "any flags?",
-            "one_for_undefined": "A precision of 1 means that every flag was right. Were there any "
-            "flags?",
+            "zero_for_undefined": "You gave a precision of 0, which means that every flag was "
+            "wrong. But there were no flags. Write out tp / (tp + fp), and see what the question "
+            "says about 0/0.",
+            "one_for_undefined": "You gave a precision of 1, which means that every flag was "
+            "right. But there were no flags. Write out tp / (tp + fp), and see what the question "
+            "says about 0/0.",
         }
     return Problem(
         numbers=predicted_rows(tp, fn, fp, tn),

@@ -113,8 +113,9 @@ def _add_mistakes_about(system: str) -> None:
     _in_situations.mistake(explanation, name=name, accepts=disagrees)(lambda: inconsistent)
 
     @_in_situations.mistake(
-        f"Think again about {system}. In this situation, what happens after a miss, and what "
-        "happens after a false alarm?",
+        f"For {system}, you chose the mistake that does less harm in this situation. Read its row "
+        "of the table again, and write down what a miss costs and what a false alarm costs. "
+        "Choose the costlier one.",
         name=f"{system}_misjudged",
         accepts=lambda given, expected: given[system] == expected[system],
     )
@@ -127,8 +128,8 @@ for _system in _SITUATIONS:
 
 
 @which_measure.flaw(
-    "Think again about the smoke alarm. A false alarm causes a minute of noise. What can a miss "
-    "cause?",
+    "You chose precision for the smoke alarm. But a false alarm causes a minute of noise, while a "
+    "missed fire can kill. Choose the more harmful mistake, and the metric that it lowers.",
     example=lambda right: right | {"smoke_alarm": _PAIRS["precision"]},
 )
 def smoke_alarm_precision(given: Data) -> bool:
@@ -136,9 +137,9 @@ def smoke_alarm_precision(given: Data) -> bool:
 
 
 @which_measure.flaw(
-    "Think again about the search engine. Recall would matter to a lawyer who needs every "
-    "document. But here thousands of pages could answer the query. Leaving out one of them does "
-    "little harm, while a useless page wastes one of only ten places.",
+    "You chose recall for the search engine, but thousands of pages could answer this query. "
+    "Leaving out one of them does little harm, while a useless page wastes one of only ten "
+    "places. Choose the more harmful mistake, and the metric that it lowers.",
     example=lambda right: right | {"search": _PAIRS["recall"]},
 )
 def search_recall(given: Data) -> bool:

@@ -57,15 +57,16 @@ def strict_comparison(scores: np.ndarray, thresholds: np.ndarray) -> list[Any]:
 
 
 @count_flagged.mistake(
-    "You flag the scores that are at or below the threshold. A score is flagged if it is at or "
-    "above the threshold."
+    "You counted the scores that are at or below the threshold, but high scores are the ones that "
+    "are flagged. Count the scores at or above the threshold."
 )
 def flags_low_scores(scores: np.ndarray, thresholds: np.ndarray) -> list[Any]:
     return [np.sum(scores <= threshold) for threshold in thresholds]
 
 
 @count_flagged.mistake(
-    "You count the scores below each threshold. Those are the scores that are not flagged."
+    "You counted the scores below each threshold, which are the ones that are not flagged. Count "
+    "the scores at or above the threshold."
 )
 def counts_the_unflagged(scores: np.ndarray, right: list[int]) -> list[int]:
     return [len(scores) - flagged for flagged in right]

@@ -10,7 +10,10 @@ from ..shared.synonyms import SYNONYMS
 from .data import scored_patients
 
 _METRICS = ("accuracy", "precision", "recall")
-_WHICH_IS_HIGH = "Which metric would be nearly as high for a model that flags nobody?"
+_WHICH_IS_HIGH = (
+    "Calculate the three metrics for a model that flags nobody, and choose the one that is still "
+    "high."
+)
 
 
 @number_question(
@@ -68,23 +71,25 @@ def _measured(data: Data, split: str) -> Data:
 
 
 @flattering_measure.mistake(
-    "Precision and recall are swapped. If you used cl.confusion, the labels come first."
+    "Your precision and recall are swapped. That happens if the labels and predictions are passed "
+    "in the wrong order. Check that the labels come first in `cl.confusion`, and that each "
+    "number is under its own name."
 )
 def precision_recall_swapped(right: Data) -> Data:
     return {"precision": right["recall"], "recall": right["precision"]}
 
 
 @flattering_measure.mistake(
-    "Those are the metrics on the training set, which the model learned from. Use the validation "
-    "set."
+    "Your metrics come from the training set. The model learned from those patients, so they can "
+    "make it look too good. Score `validation.features`, and compare with `validation.labels`."
 )
 def measured_on_training_rows(**data: np.ndarray) -> Data:
     return _measured(data, "train")
 
 
 @flattering_measure.mistake(
-    "Those are the metrics on the test set. .split() gives the training, validation and test sets, "
-    "in that order."
+    "Your metrics come from the test set, but the question asks for the validation set. "
+    "`.split()` gives the training, validation and test sets, in that order. Use the second one."
 )
 def measured_on_test_rows(**data: np.ndarray) -> Data:
     return _measured(data, "test")
@@ -98,7 +103,7 @@ def default_seed() -> Data:
 
 
 @flattering_measure.mistake(
-    "Precision does ignore the misses, but a rare disease makes precision lower, and not higher. "
+    "You named precision, but a rare disease makes precision lower, and not higher. "
     + _WHICH_IS_HIGH
 )
 def picks_precision() -> Data:
@@ -106,8 +111,8 @@ def picks_precision() -> Data:
 
 
 @flattering_measure.mistake(
-    "Recall is the lowest of the three metrics here, so it does not make the model look good. "
-    f"{_WHICH_IS_HIGH}"
+    "You named recall, but it is the lowest of the three metrics here, so it does not make the "
+    f"model look good. {_WHICH_IS_HIGH}"
 )
 def picks_recall() -> Data:
     return {"flattering": "recall"}

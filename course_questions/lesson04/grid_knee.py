@@ -56,14 +56,17 @@ def grid_knee(grid: np.ndarray, recalls: np.ndarray, precisions: np.ndarray) -> 
 
 
 @grid_knee.mistake(
-    "That threshold flags nobody, so its precision is NaN. np.argmin chooses a NaN before any "
-    "number, but np.nanargmin skips each NaN."
+    "Your threshold flags nobody, so its precision and its distance are NaN. `np.argmin` chooses "
+    "a NaN before any number. Use `np.nanargmin`, which skips each NaN."
 )
 def argmin_picks_nan(grid: np.ndarray, distances: np.ndarray) -> float:
     return grid[np.argmin(distances)]
 
 
-@grid_knee.mistake("That is the knee's position in the grid. Give the threshold at that position.")
+@grid_knee.mistake(
+    "You gave the knee's position in the grid, but the question asks for its threshold. Use that "
+    "position as an index into your array of thresholds."
+)
 def returns_index(distances: np.ndarray) -> Any:
     return np.nanargmin(distances)
 
@@ -82,8 +85,9 @@ def best_f1(grid: np.ndarray, curve: cl.Sweep) -> float:
 
 
 @grid_knee.mistake(
-    "That threshold has the highest sum of precision and recall. The knee is defined by the "
-    "straight-line distance to (1, 1), so square each difference before you add."
+    "Your threshold has the highest sum of precision and recall, but the knee has the shortest "
+    "straight-line distance to (1, 1). Square 1 − precision and 1 − recall before you add them, "
+    "and look for the smallest result."
 )
 def adds_the_gaps(grid: np.ndarray, recalls: np.ndarray, precisions: np.ndarray) -> float:
     return grid[np.nanargmax(recalls + precisions)]
@@ -97,7 +101,10 @@ def exact_sweep(curve: cl.Sweep) -> float:
     return curve.knee
 
 
-@grid_knee.mistake("That point is the farthest from the corner (1, 1). The knee is the nearest.")
+@grid_knee.mistake(
+    "Your threshold gives the point that is farthest from the corner (1, 1), but the knee is the "
+    "nearest. Choose the threshold with the smallest distance."
+)
 def farthest(grid: np.ndarray, distances: np.ndarray) -> float:
     return grid[np.nanargmax(distances)]
 

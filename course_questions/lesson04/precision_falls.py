@@ -57,7 +57,8 @@ def precision_falls(patients: int, ill: int) -> Data:
 
 @precision_falls.flaw(
     "All your scores are equal, so a threshold flags everyone or nobody. With nobody flagged, "
-    "precision is undefined. You need two thresholds that each flag someone.",
+    "precision is undefined, so there is only one precision to compare. Use at least two "
+    "different scores.",
     example=([0, 1], [0.5, 0.5]),
 )
 def only_undefined(rows: Data) -> bool:
@@ -65,8 +66,9 @@ def only_undefined(rows: Data) -> bool:
 
 
 @precision_falls.flaw(
-    "On these patients precision never falls as the threshold rises. For precision to fall, which "
-    "kind of patient must stop being flagged, and which kind must still be flagged?",
+    "On your patients, precision never falls as the threshold rises. It falls when an ill patient "
+    "stops being flagged while a healthy one is still flagged. Give a healthy patient a higher "
+    "score than an ill one.",
     example=([1, 0], [0.9, 0.8]),
 )
 def never_falls(rows: Data) -> bool:

@@ -11,8 +11,9 @@ from courseware.authoring import StandIn, plot_question
 from .data import CURVE_VALUES, on_grid
 
 _AGAINST_THE_THRESHOLD = (
-    "against the threshold. A precision-recall curve has no axis for the "
-    "threshold. Each threshold gives one point, at (recall, precision)."
+    "against the threshold, but a precision-recall curve has no axis for the threshold. Each "
+    "threshold gives one point, at (recall, precision). Pass the recalls and then the precisions "
+    "to `ax.plot`."
 )
 
 
@@ -72,7 +73,8 @@ def precision_recall_plot(labels: np.ndarray, scores: np.ndarray, grid: np.ndarr
 
 
 @precision_recall_plot.mistake(
-    "Your axes are swapped. Recall belongs on the x-axis, and ax.plot takes x first."
+    "Your axes are swapped: recall belongs on the x-axis. `ax.plot` takes x first, so pass the "
+    "recalls before the precisions."
 )
 def swapped_axes(recalls: np.ndarray, precisions: np.ndarray) -> Any:
     return precisions, recalls
@@ -97,7 +99,9 @@ def zero_for_undefined(recalls: np.ndarray, precisions: np.ndarray) -> Any:
 
 
 @precision_recall_plot.mistake(
-    "That is the curve of the exact sweep. This question asks for the 51 thresholds of the grid."
+    "You drew the exact sweep, which has a point for every distinct score. This question asks for "
+    "the 51 thresholds of the grid. Call `cl.confusion_at` for each threshold in `grid`, and "
+    "plot those points."
 )
 def exact_sweep(curve: cl.Sweep) -> Any:
     return curve.recall, curve.precision
@@ -113,13 +117,16 @@ def library_curve(curve: cl.Sweep) -> Any:
 
 @precision_recall_plot.mistake(
     "Your grid has 50 thresholds, so its steps are not 0.02. From 0 to 1, including both ends, "
-    "there are 51 thresholds."
+    "there are 51 thresholds. Pass 51 as the third argument of `np.linspace`."
 )
 def fifty_points(curve: cl.Sweep) -> Any:
     return on_grid(curve, "recall", "precision", grid=np.linspace(0, 1, 50))
 
 
-@precision_recall_plot.mistake("The point for threshold 0, where everyone is flagged, is missing.")
+@precision_recall_plot.mistake(
+    "Your curve lacks the point for threshold 0, where everyone is flagged. Check that your "
+    "thresholds start at 0, and that you plot all 51 points."
+)
 def skips_zero(recalls: np.ndarray, precisions: np.ndarray) -> Any:
     return recalls[1:], precisions[1:]
 

@@ -89,8 +89,8 @@ def threshold_for_recall(labels: np.ndarray, scores: np.ndarray, target: float) 
 
 
 @threshold_for_recall.mistake(
-    "You return the lowest threshold, which flags everyone and meets any target. Recall falls as "
-    "the threshold rises, so look for the highest threshold that still meets the target.",
+    "Your threshold flags everyone, which meets any target, but the clinic wants to flag as few "
+    "people as it can. Of the thresholds that meet the target, return the highest.",
     accepts=_flags_the_same,
 )
 def wrong_end(scores: np.ndarray) -> float:
@@ -98,8 +98,9 @@ def wrong_end(scores: np.ndarray) -> float:
 
 
 @threshold_for_recall.mistake(
-    "Your threshold is one step too high, so its recall is below the target. Do you pair each "
-    "threshold with its own recall? The first entry of both arrays is for the threshold infinity.",
+    "Your threshold is one step too high, so its recall is below the target. In a sweep, "
+    "`thresholds` and `recall` line up, and both start with the entry for infinity. Check that "
+    "you use the same position in both arrays.",
     accepts=_flags_the_same,
 )
 def one_too_high(curve: cl.Sweep, position: int) -> float:
@@ -107,8 +108,9 @@ def one_too_high(curve: cl.Sweep, position: int) -> float:
 
 
 @threshold_for_recall.mistake(
-    "Your threshold is one step too low. Either you pair each threshold with a neighbouring "
-    "recall, or you use > although the rule is score >= threshold.",
+    "Your threshold is one step too low: the next score up also meets the target. That can come "
+    "from flagging with `>` instead of `>=`, or from pairing a threshold with its neighbour's "
+    "recall. Print each threshold beside its recall, and compare them with `cl.sweep`.",
     accepts=_flags_the_same,
 )
 def one_too_low(curve: cl.Sweep, position: int) -> float:
@@ -116,7 +118,8 @@ def one_too_low(curve: cl.Sweep, position: int) -> float:
 
 
 @threshold_for_recall.mistake(
-    "You skip a threshold whose recall equals the target. An equal recall meets the target too.",
+    "You skipped a threshold whose recall equals the target, but an equal recall meets the target "
+    "too. Compare the recall with the target using `>=`.",
     accepts=lambda threshold, expected, scores, target: (
         target == 1 or _flags_the_same(threshold, expected, scores)
     ),
@@ -135,31 +138,34 @@ def grid_only(right: float) -> Any:
 
 
 @threshold_for_recall.mistake(
-    "You return the recall that is reached. The question asks for the threshold."
+    "You returned the recall that is reached, but the question asks for the threshold. Return the "
+    "entry of the sweep's `thresholds` at the same position."
 )
 def returns_recall(curve: cl.Sweep, position: int) -> float:
     return curve.recall[position]
 
 
 @threshold_for_recall.mistake(
-    "You return a position in the sweep. Return the threshold at that position."
+    "You returned a position in the sweep, but the question asks for a threshold. Use that "
+    "position as an index into the sweep's `thresholds`."
 )
 def returns_index(position: int) -> int:
     return position
 
 
 @threshold_for_recall.mistake(
-    "You take a quantile of the ill patients' scores. np.quantile interpolates between two scores, "
-    "so the recall at its result can be below the target. Try the scores themselves as thresholds, "
-    "and check the recall of each."
+    "Your result is a quantile of the ill patients' scores. `np.quantile` can give a value "
+    "between two scores, and the recall there can be below the target. Try the scores themselves "
+    "as thresholds, and check the recall of each."
 )
 def interpolated_quantile(labels: np.ndarray, scores: np.ndarray, target: float) -> float:
     return np.quantile(scores[labels == 1], 1 - target)
 
 
 @threshold_for_recall.mistake(
-    "You choose the recall that is nearest to the target, but the nearest recall can be below it. "
-    "First keep only the thresholds that meet the target, and then choose among those.",
+    "Your threshold has the recall that is nearest to the target, but the nearest recall can be "
+    "below it. Keep only the thresholds whose recall is at least the target, and return the "
+    "highest of those.",
     accepts=_flags_the_same,
 )
 def nearest_recall(curve: cl.Sweep, target: float) -> float:
@@ -175,9 +181,10 @@ def drill(rng: RandomState, s: Scenario) -> Problem:
         numbers={"labels": labels, "scores": scores, "target": target},
         reworded={
             "one_too_high": "That threshold is one step too high, so its recall is below the "
-            "target.",
+            "target. Try the next lower score, and calculate its recall.",
             "one_too_low": "That threshold meets the target, but so does a higher one. A score "
-            "that equals the threshold is flagged.",
+            "that equals the threshold is flagged. Try the next higher score, and calculate its "
+            "recall.",
             "wrong_end": "That threshold flags them all, which meets any target. Recall falls as "
             "the threshold rises, so look for the highest threshold that still meets the target.",
         },

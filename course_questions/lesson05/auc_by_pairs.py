@@ -47,22 +47,25 @@ def auc_by_pairs(labels: np.ndarray, scores: np.ndarray) -> float:
     return wins / (len(ill) * len(healthy))
 
 
-@auc_by_pairs.mistake("You count a tie as 0. A tie counts as half.")
+@auc_by_pairs.mistake(
+    "You counted a tie as 0, but a tie is neither the right order nor the wrong order. Add 0.5 "
+    "for each pair whose two scores are equal."
+)
 def ties_lose(gaps: np.ndarray) -> Any:
     return np.mean(gaps > 0)
 
 
 @auc_by_pairs.mistake(
-    "You count a tie as 1, so a model that gives {everyone} the same score would have an AUC of 1. "
-    "A tie counts as half."
+    "You counted a tie as 1, so a model that gives {everyone} the same score would have an AUC of "
+    "1. Add only 0.5 for each pair whose two scores are equal."
 )
 def ties_win(gaps: np.ndarray) -> Any:
     return np.mean(gaps >= 0)
 
 
 @auc_by_pairs.mistake(
-    "You count the pairs in which the {negative} {item} scores higher, which gives 1 - AUC. Check "
-    "the direction of your comparison."
+    "Your result is 1 − AUC, which you get by counting the pairs in which the {negative} {item} "
+    "scores higher. Count the pairs in which the {positive} {item} scores higher."
 )
 def wrong_class_positive(right: float) -> float:
     return 1 - right
@@ -74,31 +77,33 @@ def yes_no_predictions(labels: np.ndarray, scores: np.ndarray) -> float:
 
 
 @auc_by_pairs.mistake(
-    "You replace an AUC below 0.5 with 1 - AUC. Return it unchanged: it warns you that the scores "
-    "may be in reverse order."
+    "You replaced an AUC below 0.5 with 1 − AUC. A low AUC is a useful warning that the scores "
+    "may be in reverse order, so return it unchanged."
 )
 def never_below_half(right: float) -> float:
     return max(right, 1 - right)
 
 
 @auc_by_pairs.mistake(
-    "That is the number of pairs in the right order. Divide by the number of pairs."
+    "You returned the number of pairs in the right order, but AUC is a share. Divide by the "
+    "number of all pairs: the number of ill patients times the number of healthy patients."
 )
 def count_not_share(right: float, gaps: np.ndarray) -> float:
     return right * gaps.size
 
 
 @auc_by_pairs.mistake(
-    "You pair the first ill patient only with the first healthy patient, and so on, as zip does. "
-    "Compare each ill patient with every healthy patient."
+    "You paired the first ill patient only with the first healthy patient, and so on, as `zip` "
+    "does. AUC needs every pair. Put a loop over the healthy patients inside a loop over the ill "
+    "patients."
 )
 def zip_pairs(gaps: np.ndarray) -> Any:
     return np.mean((gaps.diagonal() > 0) + (gaps.diagonal() == 0) / 2)
 
 
 @auc_by_pairs.mistake(
-    "You divide by the number of patients. Divide by the number of pairs of one ill and one "
-    "healthy patient."
+    "You divided by the number of patients, but AUC is a share of the pairs. Divide by the number "
+    "of ill patients times the number of healthy patients."
 )
 def divides_by_rows(right: float, gaps: np.ndarray, labels: np.ndarray) -> float:
     return right * gaps.size / len(labels)
@@ -115,8 +120,8 @@ def drill(rng: RandomState, s: Scenario) -> Problem:
         mistakes=["wrong_class_positive"],
         reworded={
             "divides_by_rows": s.say(
-                "You divide by the number of {items}. Divide by the number of pairs: each "
-                "{positive} {item} is paired with each {negative} one."
+                "You divided by the number of {items}, but AUC is a share of the pairs. Divide by "
+                "the number of {positive} {items} times the number of {negative} ones."
             )
         },
         optional=["ties_lose", "ties_win"],

@@ -46,8 +46,9 @@ def average_precision_by_hand(precisions: np.ndarray, is_ill: np.ndarray) -> flo
 
 
 @average_precision_by_hand.mistake(
-    "You joined the points with straight lines and calculated the area. Average precision does not "
-    "use straight lines. It is the mean of the precisions at each {positive} {item}."
+    "Your result is the area under straight lines between the points of the precision-recall "
+    "curve. Average precision does not use straight lines. Write down the precision at each "
+    "{positive} {item}, and take the mean."
 )
 def trapezoids(precisions: np.ndarray, is_ill: np.ndarray) -> float:
     return (precisions + np.append(1, precisions[:-1]))[is_ill].mean() / 2
@@ -62,14 +63,17 @@ def every_threshold(precisions: np.ndarray) -> float:
 
 
 @average_precision_by_hand.mistake(
-    "You have the right precisions, but divide by all the {items}. There is one precision for each "
-    "{who} is {positive}."
+    "You divided the sum of the precisions by the number of all {items}. But the sum has only one "
+    "precision for each {positive} {item}. Divide by the number of {positive} {items}."
 )
 def divides_by_everyone(precisions: np.ndarray, is_ill: np.ndarray) -> float:
     return precisions[is_ill].sum() / len(is_ill)
 
 
-@average_precision_by_hand.mistake("You have added the right precisions. Now take their mean.")
+@average_precision_by_hand.mistake(
+    "You gave the sum of the precisions, but average precision is their mean. Divide your sum by "
+    "the number of {positive} {items}."
+)
 def sum_not_mean(precisions: np.ndarray, is_ill: np.ndarray) -> float:
     return precisions[is_ill].sum()
 
@@ -83,9 +87,9 @@ def averages_recall(is_ill: np.ndarray) -> float:
 
 
 @average_precision_by_hand.mistake(
-    "Either you used only the precision with everyone flagged, or you counted only one ill patient "
-    "in each fraction. At each ill patient, divide the number of ill patients so far by the number "
-    "of all patients so far."
+    "Your result is the precision with everyone flagged, which ignores the order of the patients. "
+    "You also get it by putting 1 at the top of every fraction. At each ill patient, divide the "
+    "number of ill patients so far by the number of all patients so far, and then take the mean."
 )
 def one_precision(precisions: np.ndarray) -> float:
     return precisions[-1]

@@ -76,7 +76,8 @@ def chooses_by_auc(right: Data, curves: _Curves) -> Data:
 
 
 @choose_a_model.mistake(
-    "You allowed a false-positive rate of 20 %. The limit is 2 %, which is 0.02."
+    "Your answer fits a false-positive rate of up to 20 %, but the limit is 2 %. Compare "
+    "`false_positive_rate` with 0.02, and not with 0.2."
 )
 def wrong_limit(curves: _Curves) -> Data:
     model, recall = best_within(curves, 0.2)
@@ -84,7 +85,9 @@ def wrong_limit(curves: _Curves) -> Data:
 
 
 @choose_a_model.mistake(
-    "You used 0.02 as a threshold on the scores. It is a limit on the false-positive rate.",
+    "Your recall is what you get with 0.02 as a threshold on the scores, but 0.02 is a limit on "
+    "the false-positive rate. In the sweep, select the points whose `false_positive_rate` is at "
+    "most 0.02, and take their highest `recall`.",
     accepts=lambda given, curves: any(
         math.isclose(given["recall"], curve.at(LIMIT).recall, abs_tol=0.005)
         for curve in curves.values()
@@ -94,14 +97,18 @@ def limit_as_threshold(right: Data, curves: _Curves) -> Data:
     return {"recall": curves[right["choose"]].at(LIMIT).recall}
 
 
-@choose_a_model.mistake("That is the recall at threshold 0.5, which ignores the limit.")
+@choose_a_model.mistake(
+    "You gave the recall at threshold 0.5, which ignores the limit. In the sweep, select the "
+    "points whose `false_positive_rate` is at most 0.02, and take their highest `recall`."
+)
 def recall_at_half(right: Data, curves: _Curves) -> Data:
     return {"recall": curves[right["choose"]].at(0.5).recall}
 
 
 @choose_a_model.mistake(
-    "The other model has the higher AUC. The model with the higher AUC is not always the better "
-    "choice."
+    "For `higher_auc`, you named the model with the lower AUC. The model with the higher AUC is "
+    "not always the better choice, so your two letters may differ. Print the `roc_auc` of each "
+    "model's sweep, and compare them."
 )
 def auc_reversed(right: Data) -> Data:
     return {"higher_auc": right["choose"]}

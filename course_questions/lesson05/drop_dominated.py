@@ -88,9 +88,9 @@ def drop_dominated(rules: Sequence[str], leads: np.ndarray) -> list[str]:
 
 
 @drop_dominated.mistake(
-    "You list a rule because another rule has a higher precision and a higher recall. But the rule "
-    "that you list raises fewer false alarms, so it is cheaper if false alarms are very costly. "
-    "Compare the false alarms, and not the precision."
+    "You listed a rule that another rule beats on precision and recall. But the rule that you "
+    "listed raises fewer false alarms, so it is cheaper if false alarms are very costly. Compare "
+    "the false alarms, and not the precision."
 )
 def uses_precision(
     rules: Sequence[str], found: Sequence[int], false_alarms: Sequence[int]
@@ -101,22 +101,23 @@ def uses_precision(
 
 @drop_dominated.mistake(
     "Your list is not complete. A rule is also dominated if it is equal on one count and worse on "
-    "the other."
+    "the other. Look for two rules that tie on cases found or on false alarms."
 )
 def overlooks_a_tie(rules: Sequence[str], leads: np.ndarray) -> list[str]:
     return [*compress(rules, _wins_on_both(leads).any(axis=0))]
 
 
 @drop_dominated.mistake(
-    "Those rules dominate others. The question asks for the rules that are dominated."
+    "You listed the rules that beat others, but a dominated rule is one that is beaten. List a "
+    "rule if another finds at least as many cases, with no more false alarms."
 )
 def lists_the_winners(rules: Sequence[str], leads: np.ndarray) -> list[str]:
     return drop_dominated(rules, -leads)
 
 
 @drop_dominated.mistake(
-    "Those are the rules that no other rule dominates. The question asks for the rules that are "
-    "dominated."
+    "You listed the rules that are worth keeping, but a dominated rule is one that is beaten. "
+    "List a rule if another finds at least as many cases, with no more false alarms."
 )
 def lists_the_survivors(rules: Sequence[str], right: list[str]) -> list[str]:
     return [rule for rule in rules if rule not in right]

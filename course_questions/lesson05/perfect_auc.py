@@ -50,14 +50,17 @@ def perfect_auc(patients: int, ill: int) -> Data:
 
 
 @perfect_auc.flaw(
-    "With only one class there are no pairs, and AUC is undefined.", example=([1, 1], [0.4, 0.3])
+    "Your patients all have the same label, so there are no pairs to compare, and AUC is "
+    "undefined. Include at least one ill patient (1) and one healthy patient (0).",
+    example=([1, 1], [0.4, 0.3]),
 )
 def one_class(rows: Data) -> bool:
     return len(set(rows["labels"])) == 1
 
 
 @perfect_auc.flaw(
-    "For an AUC of 1, every ill patient must score above every healthy one.",
+    "Your AUC is below 1, because a healthy patient scores at least as high as an ill one. Give "
+    "every ill patient a higher score than every healthy one.",
     example=([1, 0], [0.3, 0.4]),
 )
 def auc_below_one(rows: Data) -> bool:
@@ -65,8 +68,9 @@ def auc_below_one(rows: Data) -> bool:
 
 
 @perfect_auc.flaw(
-    "Here 0.5 separates the two classes, so your example agrees with the claim. AUC depends only "
-    "on the order of the scores. What else can you change?",
+    "Your example is 100 % accurate at 0.5, so it agrees with the claim. AUC depends only on the "
+    "order of the scores. Keep that order, and move the scores so that a patient is on the wrong "
+    "side of 0.5.",
     example=([1, 0], [0.9, 0.1]),
 )
 def accuracy_is_perfect(rows: Data) -> bool:

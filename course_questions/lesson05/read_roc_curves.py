@@ -118,7 +118,7 @@ def other_model(rates: Data, healthy: int, found: int) -> Data:
 
 @read_roc_curves.mistake(
     "You multiplied the false-positive rate by the number of all people. Only a healthy person "
-    "can be a false alarm."
+    "can be a false alarm. Subtract the ill people from the total before you multiply."
 )
 def rate_of_everyone(rates: Data, people: int, found: int) -> Data:
     return _flags(min(rates.values()) * people, found)
@@ -126,14 +126,15 @@ def rate_of_everyone(rates: Data, people: int, found: int) -> Data:
 
 @read_roc_curves.mistake(
     "You multiplied the false-positive rate by the number of ill people. That rate is a share of "
-    "the healthy people."
+    "the healthy people. Multiply it by the number of people who are not ill."
 )
 def rate_of_the_ill(rates: Data, ill: int, found: int) -> Data:
     return _flags(min(rates.values()) * ill, found)
 
 
 @read_roc_curves.mistake(
-    "You read the right false-positive rate. The question asks for the number of false alarms.",
+    "You gave the false-positive rate, but the question asks for the number of false alarms. "
+    "Multiply that rate by the number of healthy people.",
     accepts=lambda given, expected: given["false_alarms"] == expected["false_alarms"],
 )
 def rate_not_count(rates: Data) -> Data:
@@ -142,14 +143,15 @@ def rate_not_count(rates: Data) -> Data:
 
 @read_roc_curves.mistake(
     "You calculated the precision from the two rates, which works only if half of the people are "
-    "ill. Use the numbers of cases found and of false alarms."
+    "ill. Use counts: divide the cases found by the cases found plus the false alarms."
 )
 def precision_from_rates(rates: Data, target: float) -> Data:
     return {"precision": target / (target + min(rates.values()))}
 
 
 @read_roc_curves.mistake(
-    "Your precision counts every ill person as found. The recall says what share of them is found."
+    "Your precision counts every ill person as found, but some are missed. To get the cases "
+    "found, multiply the number of ill people by the recall."
 )
 def every_case_found(right: Data, ill: int) -> Data:
     return _flags(right["false_alarms"], ill)

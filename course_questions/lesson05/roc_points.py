@@ -77,8 +77,9 @@ def _one_step_for_each_row(given: Data, labels: np.ndarray, right: _Curve) -> bo
 
 
 @roc_points.mistake(
-    "You take one step for each patient, which separates tied scores. No threshold can flag one of "
-    "two equal scores without the other, so you have an extra point.",
+    "Your curve takes one step for each patient, which separates tied scores. No threshold can "
+    "flag one of two equal scores without the other. Make one point for each threshold in "
+    "`np.unique(scores)`, and one for `np.inf`.",
     accepts=_one_step_for_each_row,
 )
 def splits_ties(labels: np.ndarray, scores: np.ndarray) -> _Curve:
@@ -90,21 +91,26 @@ _curve_mistake = partial(roc_points.mistake, accepts=_same_points)
 
 
 @_curve_mistake(
-    "Your two lists are swapped, or you treat the healthy patients as positive. False-positive "
-    "rates come first."
+    "Your curve has its two axes swapped, which also happens if the healthy patients are treated "
+    "as positive. Check that you return the false-positive rates (from label 0) first, and the "
+    "recalls (from label 1) second."
 )
 def swapped_axes(right: _Curve) -> _Curve:
     return right[::-1]
 
 
-@_curve_mistake("The point (0, 0) is missing. Which threshold flags nobody?")
+@_curve_mistake(
+    "Your curve lacks the point (0, 0), where nobody is flagged. A threshold that equals a score "
+    "always flags someone. Add `np.inf` to your thresholds."
+)
 def no_origin(right: _Curve) -> list[Any]:
     return [rates[1:] for rates in right]
 
 
 @_curve_mistake(
-    "The point (1, 1) is missing. Either you use > although the rule is score >= threshold, or "
-    "your loop stops one score early."
+    "Your curve lacks the point (1, 1), where everyone is flagged. That happens if you flag with "
+    "`>` instead of `>=`, or if your loop stops one score early. Check that you try the lowest "
+    "score as a threshold, and that it flags everyone."
 )
 def strict_comparison(right: _Curve) -> list[Any]:
     return [rates[:-1] for rates in right]
@@ -115,7 +121,11 @@ def yes_no_predictions(labels: np.ndarray, scores: np.ndarray) -> _Curve:
     return roc_points(labels, (scores >= 0.5).astype(int))
 
 
-@_curve_mistake("You flag the lowest scores first. np.sort and np.unique sort from low to high.")
+@_curve_mistake(
+    "Your curve is what you get by flagging the lowest scores first, but a threshold flags the "
+    "highest. `np.sort` and `np.unique` sort from low to high. Check that each point counts the "
+    "patients with `scores >= threshold`."
+)
 def flags_low_scores(labels: np.ndarray, scores: np.ndarray) -> _Curve:
     return roc_points(labels, -scores)
 
@@ -127,8 +137,8 @@ def one_flags_nobody(labels: np.ndarray, scores: np.ndarray) -> _Curve:
 
 
 @_curve_mistake(
-    "Those are counts, and a ROC curve uses rates. Divide each count by the number of patients in "
-    "its class."
+    "You returned counts, but a ROC curve uses rates. Divide the false positives by the number of "
+    "healthy patients, and the true positives by the number of ill patients."
 )
 def counts_not_rates(labels: np.ndarray, scores: np.ndarray) -> _Curve:
     curve = cl.sweep(labels, scores)

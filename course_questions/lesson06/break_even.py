@@ -53,8 +53,9 @@ def break_even(misses_a: int, alarms_a: int, misses_b: int, alarms_b: int) -> fl
 
 
 @break_even.mistake(
-    "Your ratio is inverted: it is the number of extra cases found for each extra false alarm. The "
-    "cost ratio is the number of false alarms that cost as much as one miss."
+    "Your ratio is inverted: it is the number of extra cases found for each extra false alarm. "
+    "The cost ratio is the number of false alarms that cost as much as one miss. Divide B's extra "
+    "false alarms by its extra cases found."
 )
 def upside_down(right: float) -> float:
     return 1 / right
@@ -62,28 +63,32 @@ def upside_down(right: float) -> float:
 
 @break_even.mistake(
     "You divided B's false alarms by its misses. The choice is between A and B, so only the "
-    "differences between them matter."
+    "differences between them matter. Find how many more false alarms B raises than A, and divide "
+    "by how many fewer cases it misses."
 )
 def totals_not_differences(misses_b: int, alarms_b: int) -> float:
     return alarms_b / misses_b
 
 
-@break_even.mistake("A raises false alarms too. Count only the extra false alarms that B raises.")
+@break_even.mistake(
+    "You used all of B's false alarms, but A raises false alarms too. Subtract A's false alarms "
+    "from B's before you divide."
+)
 def all_false_alarms(misses_a: int, misses_b: int, alarms_b: int) -> float:
     return alarms_b / (misses_a - misses_b)
 
 
 @break_even.mistake(
-    "That is the number of extra false alarms for all the extra cases that B finds. How many is "
-    "that for one case?"
+    "You gave the number of extra false alarms that B raises, but the cost ratio is the number "
+    "for one miss avoided. Divide by the difference between A's misses and B's."
 )
 def for_all_cases(alarms_a: int, alarms_b: int) -> float:
     return alarms_b - alarms_a
 
 
 @break_even.mistake(
-    "That is the cost ratio in the lesson. This director has given no costs, so use the numbers in "
-    "the question."
+    "You gave the cost ratio in the lesson, but this director has given no costs. Use the table: "
+    "compare B's extra false alarms with the number of misses that it avoids."
 )
 def clinic_ratio() -> float:
     return 100 / 3
@@ -101,7 +106,7 @@ def drill(rng: RandomState, s: Scenario) -> Problem | None:
         reworded={
             "upside_down": "Your ratio is inverted: it is the number of misses avoided for each "
             "extra false alarm. The cost ratio is the number of false alarms that cost as much as "
-            "one miss."
+            "one miss. Divide B's extra false alarms by the misses that it avoids."
         },
         statement=[
             f"The costs are not known. Two thresholds are tried on the same {s.items}.",

@@ -114,8 +114,9 @@ def _add_search_mistake(
 _add_search_mistake("swapped_costs", FN_FP_COSTS_SWAPPED, cost_function=swapped_costs)
 _add_search_mistake(
     "never_flags_nobody",
-    "You never try flagging nobody, and here that is cheapest. A threshold that equals a score "
-    "always flags at least one patient. Which threshold flags nobody?",
+    "Your threshold flags someone, but for these patients it is cheapest to flag nobody. A "
+    "threshold that equals a score always flags at least one patient. Add `np.inf` to the "
+    "thresholds that you try.",
     candidates=np.unique,
 )
 _add_search_mistake(
@@ -123,8 +124,8 @@ _add_search_mistake(
 )
 _add_search_mistake(
     "never_flags_everyone",
-    "You never try flagging everyone, and here that is cheapest. Try the lowest score as a "
-    "threshold too.",
+    "Your threshold leaves someone unflagged, but for these patients it is cheapest to flag "
+    "everyone. Check that you try the lowest score as a threshold too.",
     candidates=lambda scores: _every_threshold(scores)[:-1],
 )
 _add_search_mistake("strict_comparison", STRICT_COMPARISON, cost_function=strict_comparison)
@@ -137,13 +138,15 @@ _add_search_mistake(
 )
 _add_search_mistake(
     "costliest",
-    "You found the threshold with the highest cost. Look for the lowest cost.",
+    "Your threshold has the highest cost, but the question asks for the lowest. Choose among the "
+    "costs with `np.argmin`, or with `<` in a loop.",
     cost_function=lambda **case: -total_cost(**case),
 )
 
 
 @cheapest_threshold.mistake(
-    "You return the lowest cost. The question asks for the threshold that has that cost."
+    "You returned the lowest cost, but the question asks for the threshold that has that cost. "
+    "Find the position of that cost with `np.argmin`, and return the threshold at that position."
 )
 def returns_cost(right: float, **case: Any) -> float:
     return total_cost(**case, threshold=right)
@@ -164,8 +167,8 @@ def _is_a_position(position: float, right: float, **case: Any) -> bool:
 
 
 @cheapest_threshold.mistake(
-    "You return a position in your list of candidates, as np.argmin does. Return the threshold at "
-    "that position.",
+    "Your result looks like a position in a list of thresholds, which is what `np.argmin` gives. "
+    "Use that position as an index into your thresholds, and return the threshold.",
     accepts=_is_a_position,
 )
 def returns_index(right: float, scores: np.ndarray) -> int:
@@ -184,8 +187,9 @@ def grid_only(**case: Any) -> float:
 
 
 @cheapest_threshold.mistake(
-    "That formula works only for scores that are true probabilities (lesson 07). These scores can "
-    "be any numbers, so compare the thresholds on the given patients."
+    "Your result is `fp_cost / (fp_cost + fn_cost)`, which works only for scores that are true "
+    "probabilities (lesson 07). These scores can be any numbers. Calculate `total_cost` at each "
+    "score and at `np.inf`, and return the cheapest threshold."
 )
 def formula_not_search(fn_cost: float, fp_cost: float) -> float:
     return fp_cost / (fp_cost + fn_cost)
@@ -200,8 +204,8 @@ def _first_local_minima(**case: Any) -> Iterator[float]:
 
 
 @cheapest_threshold.mistake(
-    "You stop searching when the cost stops falling, so you find only the first local minimum. The "
-    "cost can rise and then fall again. Calculate the cost of every candidate before you choose.",
+    "Your threshold is where a search ends if it stops as soon as the cost stops falling. But the "
+    "cost can rise and then fall again. Calculate the cost of every threshold before you choose.",
     accepts=lambda threshold, **case: threshold in _first_local_minima(**case),
 )
 def first_local_minimum(**case: Any) -> float:
@@ -220,7 +224,8 @@ def drill(rng: RandomState, s: Scenario) -> Problem | None:
         reworded={
             "swapped_costs": SWAPPED_COSTS,
             "counts_errors": "That threshold makes the fewest mistakes, but the two kinds of "
-            "mistake do not cost the same.",
+            "mistake do not cost the same. For each threshold, multiply the misses and the false "
+            "alarms by their own costs, and add.",
             "never_flags_nobody": "That is the cheapest of the six scores. Also calculate the cost "
             "of flagging none.",
         },

@@ -18,13 +18,14 @@ from ..shared.random_cases import random_costs, random_scored_rows, random_thres
 from ..shared.wording import STRICT_COMPARISON
 
 FN_FP_COSTS_SWAPPED = (
-    "The two costs are swapped. fn_cost is for a miss (ill, not flagged), and fp_cost for a false "
-    "alarm (healthy, flagged)."
+    "Your result is what you get when the two costs are swapped. Check that `fn_cost` is the cost "
+    "of a miss (ill, not flagged), and `fp_cost` is the cost of a false alarm (healthy, "
+    "flagged)."
 )
 RATES_NOT_COUNTS = (
-    "You multiply the costs by rates. The clinic pays for each miss and each false alarm, so "
-    "multiply the costs by counts. Rates do not show that there are many more healthy people than "
-    "ill people."
+    "Your result is what you get by multiplying the costs by rates. The clinic pays for each miss "
+    "and each false alarm, and a rate does not say how many there are. Multiply each cost by the "
+    "number of those mistakes."
 )
 
 
@@ -89,14 +90,17 @@ def rates_not_counts(labels: np.ndarray, fn_cost: float, fp_cost: float, **case:
     return total_cost(labels, **case, fn_cost=fn_cost / positives, fp_cost=fp_cost / negatives)
 
 
-@total_cost.mistake("That is the number of mistakes. Multiply each kind of mistake by its cost.")
+@total_cost.mistake(
+    "You gave the number of mistakes, but misses and false alarms have their own costs. Multiply "
+    "the number of each by its cost, and add the two results."
+)
 def counts_errors(**case: Any) -> float:
     return total_cost(**case | {"fn_cost": 1, "fp_cost": 1})
 
 
 @total_cost.mistake(
-    "You add fp_cost for every flag. Flagging someone who is ill is not a mistake, and costs "
-    "nothing. Check the label too when you count the false alarms."
+    "You added `fp_cost` for every flag, but flagging someone who is ill is not a mistake, and "
+    "costs nothing. Count a false alarm only where the patient is flagged and the label is 0."
 )
 def charges_every_flag(fp_cost: float, **case: Any) -> float:
     return total_cost(**case, fp_cost=0) + fp_cost * sum(case["scores"] >= case["threshold"])
@@ -118,8 +122,9 @@ def drill(rng: RandomState, s: Scenario) -> Problem | None:
             "swapped_costs": SWAPPED_COSTS,
             "strict_comparison": AT_THE_THRESHOLD,
             "charges_every_flag": s.say(
-                "You count every flag as a false alarm. Flagging {someone} {who} is {positive} is "
-                "not a mistake, and costs nothing."
+                "You counted every flag as a false alarm. Flagging {someone} {who} is {positive} "
+                "is not a mistake, and costs nothing. Count only the flagged {items} whose label "
+                "is 0."
             ),
         },
         statement=[

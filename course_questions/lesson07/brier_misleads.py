@@ -102,7 +102,9 @@ def models_swapped(models: Data, **numbers: Any) -> bool:
 
 
 @brier_misleads.flaw(
-    "Model a must have the better Brier score, which is the lower one.",
+    "Your model `a` does not have the lower Brier score. That score is the mean squared gap "
+    "between the probabilities and the labels. Move the probabilities of `a` closer to the "
+    "labels, or those of `b` further away.",
     example=_two_models(a=(0.5, 0.5), b=(1, 0)),
 )
 def brier_not_lower(models: Data, **numbers: Any) -> bool:
@@ -110,9 +112,9 @@ def brier_not_lower(models: Data, **numbers: Any) -> bool:
 
 
 @brier_misleads.flaw(
-    "The two models have the same cost. The threshold is {fraction}, about {threshold:.3f}, and "
-    "not 0.5: see "
-    "who is flagged there.",
+    "Your two models have the same cost, but `a` must cost more. The threshold is {fraction}, "
+    "about {threshold:.3f}, and not 0.5. Compare each probability with it, and make `a` raise a "
+    "false alarm that `b` avoids.",
     example=_two_models(a=(0.4, 0.1), b=(0.6, 0.49)),
 )
 def same_cost(models: Data, **numbers: Any) -> bool:
@@ -120,9 +122,10 @@ def same_cost(models: Data, **numbers: Any) -> bool:
 
 
 @brier_misleads.flaw(
-    "Model a is better on both metrics, as the claim says it should. Give it errors that are "
-    "small when "
-    "squared, but on the wrong side of the threshold.",
+    "Your model `a` has both the lower Brier score and the lower cost, which agrees with the "
+    "claim. A healthy patient just above the threshold, {threshold:.3f}, is a false alarm, but "
+    "adds almost nothing to the Brier score. Put the healthy patients just above the threshold in "
+    "`a`, and let `b` keep everyone on the correct side of it.",
     example=_two_models(a=(1, 0), b=(0.5, 0.5)),
 )
 def agrees_with_claim(models: Data, **numbers: Any) -> bool:

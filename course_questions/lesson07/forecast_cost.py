@@ -74,14 +74,17 @@ def forecast_cost(
 
 
 @forecast_cost.mistake(
-    "The two costs are swapped. A flagged {item} can only be a false alarm, and one {who} is not "
-    "flagged can only be a miss."
+    "Your result is what you get when the two costs are swapped. Use the cost of a false alarm "
+    "for each flagged {item}, and the cost of a miss for each one {who} is not flagged."
 )
 def swapped_costs(fn_cost: float, fp_cost: float, **case: Any) -> float:
     return forecast_cost(**case, fn_cost=fp_cost, fp_cost=fn_cost)
 
 
-@forecast_cost.mistake("You do not flag a probability that equals the threshold. The rule is >=.")
+@forecast_cost.mistake(
+    "Your result leaves a probability that equals the threshold unflagged, but an equal "
+    "probability is flagged too. Compare with `>=`, and not with `>`."
+)
 def strict_comparison(threshold: float, **case: Any) -> float:
     return forecast_cost(**case, threshold=np.nextafter(threshold, np.inf))
 
@@ -99,35 +102,40 @@ def _add_weighting_mistake(
 
 _add_weighting_mistake(
     "alarm_weighted_by_p",
-    "You multiply the cost of a false alarm by p. A flag is a false alarm only if the {item} is "
-    "{negative}. What is the probability of that?",
+    "You multiplied the cost of a false alarm by p, the probability of being {positive}. A flag "
+    "is a false alarm only if the {item} is {negative}. Multiply that cost by 1 − p.",
     false_alarm=lambda p: p,
     miss=lambda p: p,
 )
 _add_weighting_mistake(
     "chances_swapped",
-    "p and 1 - p are swapped. A miss happens only if the {item} is {positive}.",
+    "Your result has p and 1 − p swapped, where p is the probability that the {item} is "
+    "{positive}. Only then can there be a miss. Multiply the cost of a miss by p, and the cost of "
+    "a false alarm by 1 − p.",
     false_alarm=lambda p: p,
     miss=lambda p: 1 - p,
 )
 _add_weighting_mistake(
     "charges_every_flag",
-    "You count the whole fp_cost for each flag. That cost arises only if the patient is healthy, "
-    "so use the probability of that.",
+    "You counted the whole `fp_cost` for each flag, but that cost arises only if the patient is "
+    "healthy. Multiply it by the probability of that, `1 - p`.",
     false_alarm=np.ones_like,
     miss=lambda p: p,
 )
 _add_weighting_mistake(
     "charges_everyone_in_full",
-    "You count the whole cost for every {item}, as if every prediction were wrong. Use the "
-    "probability of each mistake.",
+    "You counted the whole cost for every {item}, as if every prediction were wrong. If p is the "
+    "probability of being {positive}, multiply the cost of a miss by p, and the cost of a false "
+    "alarm by 1 − p.",
     false_alarm=np.ones_like,
     miss=np.ones_like,
 )
 
 
 @forecast_cost.mistake(
-    "You flag the patients below the threshold. Check the direction of your comparison."
+    "Your result is what you get by flagging the patients below the threshold. Check that the "
+    "patients with `probabilities >= threshold` risk a false alarm, and that the others risk a "
+    "miss."
 )
 def comparison_reversed(
     probabilities: np.ndarray, threshold: float, if_flagged: np.ndarray, if_left: np.ndarray
@@ -137,24 +145,27 @@ def comparison_reversed(
 
 _add_weighting_mistake(
     "invents_labels",
-    "You round each probability to a label. A patient with probability 0.2 may be ill. If that "
-    "patient is sent home, the expected number of misses rises by 0.2.",
+    "Your result is what you get by rounding each probability to a label. But a patient with "
+    "probability 0.2 may be ill, and counts as 0.2 of a miss if not flagged. Add up `p` for the "
+    "patients who are not flagged, and `1 - p` for those who are.",
     false_alarm=lambda p: p < 0.5,
     miss=lambda p: p >= 0.5,
 )
 
 
 @forecast_cost.mistake(
-    "You count both mistakes for every patient. The threshold gives each patient one action, and "
-    "each action risks only one mistake."
+    "You counted both mistakes for every patient. But a flagged patient can only be a false "
+    "alarm, and any other patient can only be a miss. Split the patients with `probabilities >= "
+    "threshold`, and count one kind of mistake in each group."
 )
 def charges_both(if_flagged: np.ndarray, if_left: np.ndarray) -> float:
     return np.sum(if_left + if_flagged)
 
 
 @forecast_cost.mistake(
-    "You give each patient the cheaper action. Use the threshold that you are given, even when it "
-    "is a poor one."
+    "You gave each patient the cheaper action, which ignores `threshold`. The question asks for "
+    "the cost at that threshold, even when it is a poor one. Decide who is flagged with "
+    "`probabilities >= threshold`."
 )
 def ignores_threshold(if_flagged: np.ndarray, if_left: np.ndarray) -> float:
     return np.sum(np.minimum(if_left, if_flagged))
@@ -176,8 +187,9 @@ def drill(rng: RandomState, s: Scenario) -> Problem:
         ],
         reworded={
             "strict_comparison": AT_THE_THRESHOLD,
-            "charges_every_flag": "You count a whole false alarm for each flag. That cost arises "
-            f"only if the {s.item} is {s.negative}, so use the probability of that.",
+            "charges_every_flag": "You counted a whole false alarm for each flag, but that cost "
+            f"arises only if the {s.item} is {s.negative}. Multiply it by 1 − p, where p is the "
+            f"probability of being {s.positive}.",
         },
         statement=[
             s.prices(fn_cost, fp_cost),

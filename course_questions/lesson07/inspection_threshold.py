@@ -40,25 +40,35 @@ def ratio_of_costs(fn_cost: float, fp_cost: float) -> float:
 
 
 @inspection_threshold.mistake(
-    "The two costs are swapped. The more a miss costs, the lower the threshold should be."
+    "Your threshold is what you get when the two costs are swapped. The more a miss costs, the "
+    "lower the threshold should be. Put the cost of a false alarm at the top of your fraction."
 )
 def swapped_costs(right: float) -> float:
     return 1 - right
 
 
 @inspection_threshold.mistake(
-    "That is how many false alarms one miss is worth. A probability lies from 0 to 1."
+    "You divided the cost of a miss by the cost of a false alarm, but a threshold is a "
+    "probability, from 0 to 1. Leaving a pump costs {fn_cost} × p on average, and inspecting it "
+    "wastes {fp_cost} × (1 − p). Find the p that makes these equal."
 )
 def ratio_upside_down(fn_cost: float, fp_cost: float) -> float:
     return fn_cost / fp_cost
 
 
-@inspection_threshold.mistake("0.5 is the threshold only when the two costs are equal.")
+@inspection_threshold.mistake(
+    "You gave 0.5, which is the best threshold only when the two costs are equal. Leaving a pump "
+    "costs {fn_cost} × p on average, and inspecting it wastes {fp_cost} × (1 − p). Find the p "
+    "that makes these equal."
+)
 def half() -> float:
     return 0.5
 
 
-@inspection_threshold.mistake("That is the clinic's threshold. The pumps have other costs.")
+@inspection_threshold.mistake(
+    "You gave the threshold of the lesson's clinic, but the pumps have other costs. Use the "
+    "lesson's formula again, with {fn_cost} for a miss and {fp_cost} for a false alarm."
+)
 def clinic_costs() -> float:
     return inspection_threshold(**CLINIC_COSTS)
 
@@ -70,8 +80,9 @@ def drill(rng: RandomState, s: Scenario) -> Problem:
         numbers={"fn_cost": fn_cost, "fp_cost": fp_cost},
         mistakes=["ratio_of_costs", "swapped_costs"],
         reworded={
-            "ratio_upside_down": "That is how many false alarms one miss is worth. Look for the "
-            "probability at which flagging and not flagging have the same expected cost."
+            "ratio_upside_down": "You divided the cost of a miss by the cost of a false alarm, "
+            "but the threshold is the probability p at which both actions have the same expected "
+            "cost. Solve p × the cost of a miss = (1 − p) × the cost of a false alarm."
         },
         statement=[
             f"Its scores are calibrated probabilities. {s.prices(fn_cost, fp_cost)}",

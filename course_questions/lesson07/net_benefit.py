@@ -17,7 +17,8 @@ def net_benefit(tp: int, fp: int, rows: int, threshold: float) -> float:
 
 
 @net_benefit.mistake(
-    "You weight each false alarm by the threshold. The weight is its odds, t / (1 − t)."
+    "You weighted each false alarm by the threshold t, but its weight is the odds of that "
+    "threshold. Multiply the false alarms by t / (1 − t)."
 )
 def threshold_for_odds(tp: int, fp: int, rows: int, threshold: float) -> float:
     return (tp - threshold * fp) / rows
@@ -32,9 +33,8 @@ def odds_upside_down(tp: int, fp: int, rows: int, threshold: float) -> float:
 
 
 @net_benefit.mistake(
-    "You subtract a whole true positive for each false alarm, which is right only at a threshold "
-    "of 0.5. Weight "
-    "it by the odds of this threshold."
+    "You subtracted a whole true positive for each false alarm, which is right only at a "
+    "threshold of 0.5. Multiply the false alarms by t / (1 − t) before you subtract them."
 )
 def unweighted(tp: int, fp: int, rows: int) -> float:
     return (tp - fp) / rows
@@ -45,7 +45,10 @@ def count_not_share(right: float, rows: int) -> float:
     return right * rows
 
 
-@net_benefit.mistake("You divide by the number flagged. Divide by all the {items}, flagged or not.")
+@net_benefit.mistake(
+    "You divided by the number flagged, but net benefit is the benefit for each {item} tested. "
+    "Divide by the number of all {items}, flagged or not."
+)
 def over_the_flagged(tp: int, fp: int, threshold: float) -> float:
     return net_benefit(tp, fp, tp + fp, threshold)
 

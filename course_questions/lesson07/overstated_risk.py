@@ -38,15 +38,17 @@ def overstated_risk(ill: int, reported: float) -> Data:
 
 
 @overstated_risk.mistake(
-    "You compare each probability with the share of patients who are ill. The Brier score compares "
-    "it with each patient's label, which is 0 or 1."
+    "You compared each probability with the share of patients who are ill, but the Brier score "
+    "compares it with each patient's label. Use (1 − p)² for each ill patient and p² for each "
+    "healthy one, and take the mean."
 )
 def compares_with_share(truth: float, reported: float) -> Data:
     return {"honest": 0, "overstated": (reported - truth) ** 2}
 
 
 @overstated_risk.mistake(
-    "You take the mean of the errors without squaring them. Square each patient's error first."
+    "You took the mean of the errors without squaring them, but the Brier score is the mean "
+    "squared error. Square each patient's error first."
 )
 def not_squared(truth: float, reported: float) -> Data:
     return {
@@ -56,8 +58,8 @@ def not_squared(truth: float, reported: float) -> Data:
 
 
 @overstated_risk.mistake(
-    "Those are the sums of the squared errors. The Brier score is their mean. How many patients "
-    "did you add up?"
+    "You gave the sums of the squared errors, but the Brier score is their mean. Divide each sum "
+    "by the number of patients."
 )
 def sum_not_mean(right: Data) -> Data:
     return {name: 100 * score for name, score in right.items()}

@@ -81,37 +81,43 @@ def read_reliability(
 
 
 @read_reliability.mistake(
-    "The scores are wrong in the other direction. The x-axis shows what the model says, and the "
-    "y-axis shows what really happens. At each point, which is larger?"
+    "You chose the wrong direction. The x-axis shows the model's score, and the y-axis shows the "
+    "share who really are ill. Read both at one marked point: if the score is the larger, it is "
+    "too high, and otherwise it is too low."
 )
 def direction_reversed(right: Data) -> Data:
     return {"scores_are": "too low" if right["scores_are"] == "too high" else "too high"}
 
 
 @read_reliability.mistake(
-    "You used the score as the probability of being ill, but this model is not calibrated. Read "
-    "the real share of ill patients from the curve."
+    "You used the score as the probability of being ill, but this model is not calibrated. Find "
+    "{score} on the x-axis, read the curve's height there, and multiply that share by the number "
+    "of patients."
 )
 def trusts_the_score(score: float, patients: int) -> Data:
     return {"ill": round(score * patients)}
 
 
-@read_reliability.mistake("You read the right share. The question asks for a number of patients.")
+@read_reliability.mistake(
+    "You gave the share who are ill, but the question asks for a number of patients. Multiply "
+    "that share by the {patients} new patients."
+)
 def gives_the_share(share: float) -> Data:
     return {"ill": share}
 
 
 @read_reliability.mistake(
     "Your threshold is the clinic's limit itself, which is right only for calibrated scores. Find "
-    "the score at which the curve reaches that share of ill patients."
+    "{risk} on the y-axis, move across to the curve, and read the score below that point."
 )
 def risk_as_threshold(risk: float) -> Data:
     return {"threshold": risk}
 
 
 @read_reliability.mistake(
-    "To find the threshold, you looked for the clinic's limit on the x-axis. The limit is a real "
-    "chance of being ill, so it belongs on the y-axis.",
+    "Your threshold is what you get by looking for the clinic's limit on the x-axis, but that "
+    "limit is a real chance of being ill. Find {risk} on the y-axis, move across to the curve, "
+    "and read the score below that point.",
     # That reading is usually between two grid lines.
     accepts=lambda given, expected: abs(given["threshold"] - expected["threshold"]) < 0.025,
 )

@@ -22,8 +22,9 @@ INVENT_EXACTLY = markdown(
     "patient is flagged when `score >= threshold`."
 )
 WRONG_HEAD_COUNT = (
-    "Your example does show that the claim is false, but the question asks for "
-    "{patients} patients, of whom {ill} are ill."
+    "Your example does show that the claim is false, but the question asks for {patients} "
+    "patients, of whom {ill} are ill. Keep the same idea, and add or remove patients until "
+    "`labels` has {patients} entries, with {ill} of them equal to 1."
 )
 
 

@@ -15,10 +15,12 @@ from ..scenarios import Scenario
 
 BOXES = ("True positives", "False negatives", "False positives", "True negatives")
 SWAPPED_COSTS = (
-    "The two costs are swapped. Check which cost is for a miss, and which is for a false alarm."
+    "Your answer is what you get when the two costs are swapped. Check which cost is for a miss, "
+    "and which is for a false alarm."
 )
 AT_THE_THRESHOLD = (
-    "You did not flag a score that equals the threshold. An equal score is flagged too."
+    "You did not flag a score that equals the threshold. An equal score is flagged too, so count "
+    "again with that score among the flagged ones."
 )
 
 

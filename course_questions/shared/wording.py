@@ -8,16 +8,17 @@ from typing import Any
 from numpy.random import RandomState
 
 STRICT_COMPARISON = (
-    "You do not flag a score that equals the threshold. The rule is score >= threshold."
+    "Your result is what you get if a score that equals the threshold is not flagged. An equal "
+    "score is flagged too, so check that you compare with `>=`, and not with `>`."
 )
 GRID_ONLY = (
-    "You search a fixed grid. A grid skips thresholds between scores that are close together, and "
-    "scores outside its range. The four counts change only at a score, so try the scores "
-    "themselves."
+    "Your threshold looks like the result of searching a fixed grid. A grid skips thresholds "
+    "between scores that are close together, and scores outside its range. The four counts change "
+    "only at a score, so try each value of `np.unique(scores)` as a threshold."
 )
 ONE_IS_NOT_INFINITY = (
-    "You use a threshold of 1 to flag nobody, but that threshold flags any score of 1 or more. "
-    "Only infinity is above every score."
+    "Your result is what you get by using a threshold of 1 to flag nobody. But that threshold "
+    "flags any score of 1 or more. Use `np.inf`, which is above every score."
 )
 # For a sheet's closing.
 SEE_YOUR_PROGRESS = (
