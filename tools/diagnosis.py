@@ -12,6 +12,7 @@ import argparse
 import contextlib
 import functools
 import io
+import json
 import linecache
 import re
 import statistics
@@ -22,8 +23,6 @@ from collections import defaultdict
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
-
-import nbformat
 
 from course_questions import BANK
 from courseware.checker import FunctionQuestion, Verdict
@@ -82,9 +81,10 @@ def _run_cell(source: str, names: dict[str, Any]) -> None:
 def _before_answering(stem: str) -> dict[str, Any]:
     """What a sheet's given cells make, with right answers to the questions that are functions."""
     names: dict[str, Any] = {"__name__": "__main__"}
-    for cell in nbformat.read(ROOT / "solutions" / f"{stem}.ipynb", as_version=4).cells:
-        if cell.cell_type == "code":
-            _run_cell(re.split(r"(?m)^### BEGIN SOLUTION|^cl\.check", cell.source)[0], names)
+    for cell in json.loads((ROOT / "solutions" / f"{stem}.ipynb").read_bytes())["cells"]:
+        if cell["cell_type"] == "code":
+            source = "".join(cell["source"])
+            _run_cell(re.split(r"(?m)^### BEGIN SOLUTION|^cl\.check", source)[0], names)
     return names
 
 

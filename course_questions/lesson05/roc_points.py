@@ -23,7 +23,13 @@ def _points(x: Any, y: Any) -> set[tuple[float, float]]:
 
 def _same_points(given: Data, expected: _Curve) -> bool:
     x, y = given.values()
-    return len(x) == len(y) and _points(x, y) == _points(*expected)
+    if len(x) != len(y):
+        return False
+    drawn, wanted = _points(x, y), _points(*expected)
+    if drawn == wanted or len(drawn) != len(wanted):
+        return drawn == wanted
+    # The rates may be rounded to three decimal places.
+    return np.allclose(sorted(drawn), sorted(wanted), rtol=0, atol=0.000502)
 
 
 def _shortfall(given: Data, expected: _Curve) -> str:

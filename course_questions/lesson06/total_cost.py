@@ -47,6 +47,7 @@ def _draw(rng: RandomState) -> Case:
     minutes=6,
     cases=_cases,
     draw=_draw,
+    decimals=2,
     keywords=("fn_cost", "fp_cost"),
     forbidden=LIBRARY,
     hints=[

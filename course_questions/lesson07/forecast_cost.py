@@ -47,6 +47,7 @@ def _draw(rng: RandomState) -> Case:
         "if_flagged": lambda probabilities, fp_cost: fp_cost * (1 - probabilities),
         "if_left": lambda probabilities, fn_cost: fn_cost * probabilities,
     },
+    decimals=2,
     keywords=("fn_cost", "fp_cost"),
     forbidden=LIBRARY,
     hints=[

@@ -74,6 +74,7 @@ def _baselines(labels: np.ndarray, fn_cost: float, fp_cost: float) -> Baselines:
         "baselines": lambda labels, is_test, costs: _baselines(labels[is_test], **costs),
         "model_cost": lambda baselines, right: min(baselines) - right,
     },
+    decimals=2,
     keywords=("fn_cost", "fp_cost"),
     forbidden={"courseware.report.*": "cl.decision_report"},
     hints=[

@@ -53,6 +53,7 @@ def _function(
     instance: Instance,
     cases: Cases = (),
     returns: AnswerType = _NUMBER,
+    decimals: int = 3,
     keywords: Sequence[str] = (),
     forbidden: Mapping[str, str] | None = None,
     accepts: Function | None = None,
@@ -77,6 +78,7 @@ def _function(
         cases=cases if callable(cases) else lambda _: cases,
         draw=instance.definition.draw,
         returns=returns,
+        decimals=decimals,
         keywords=tuple(keywords),
         forbidden=forbidden or {},
         mistakes=tuple(mistakes),
@@ -98,6 +100,7 @@ def _number(
     return ValueQuestion(
         solution=partial(instance.answer, instance.definition.solution),
         numbers=instance.numbers,
+        draw=instance.definition.draw,
         answer_type=instance.values.call(returns) if callable(returns) else returns,
         digits=digits,
         on_paper=on_paper,

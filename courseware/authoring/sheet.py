@@ -4,14 +4,14 @@ from __future__ import annotations
 
 import tomllib
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from importlib import import_module
 from pathlib import Path
 
 from numpy.random import RandomState
 
-from courseware.checker import ChoiceQuestion, Data, Option, Question
+from courseware.checker import ChoiceQuestion, Data, Option, Question, ValueQuestion
 from courseware.checker.calling import as_arguments
 from courseware.checker.plain import to_plain
 
@@ -86,6 +86,8 @@ class Sheet:
         if name not in self._loaded:
             question = build_question(self.instance(name))
             require_complete(self.definition(name), question, self.common_statement_cells(name))
+            if isinstance(question, ValueQuestion) and not question.numbers:
+                question = replace(question, draw=self.make_data)
             self._loaded[name] = question
         return self._loaded[name]
 

@@ -8,6 +8,7 @@ import sys
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
+from itertools import takewhile
 from pathlib import Path
 from typing import Any
 
@@ -18,6 +19,7 @@ from courseware.checker.display import Output, Statement, show_once
 from courseware.checker.hints import Hints
 from courseware.checker.prediction import Prediction
 from courseware.checker.question import Data, Question
+from courseware.checker.values import ValueQuestion
 from courseware.checker.verdict import Verdict
 
 from .handout import FILE_NAME, Handout
@@ -67,14 +69,24 @@ class QuestionBank:
     def verdict(self, name: str, answer: Any, origin: Origin) -> Verdict:
         handout = self._handout_for(name)
         question, data = self.instantiate(name, handout)
+        origin = self.placed(name, origin)
         verdict = question.check(answer, data, homework=bool(handout), origin=origin)
-        return replace(verdict, drawn=handout.fingerprint) if handout else verdict
+        return replace(verdict, spoiler="", drawn=handout.fingerprint if handout else "")
+
+    def placed(self, name: str, origin: Origin) -> Origin:
+        """Return an answer's origin, with the earlier questions whose functions it could call."""
+        sheet = self.sheet_of.get(name)
+        above = takewhile(name.__ne__, sheet.question_names if sheet else ())
+        earlier = (self.questions[n] for n in above if callable(origin.variables.get(n)))
+        return replace(origin, earlier={q.name: q for q in earlier if q.kind == "function"})
 
     def hint(self, name: str) -> Hints:
-        """Show a question's hints, with one more each time that this is called."""
-        question = self.variant(name, self._handout_for(name))
-        self._hints_given[name] = min(self._hints_given[name] + 1, len(question.hints))
-        return show_once(Hints(name, question.hints, self._hints_given[name]))
+        """Show one more of a question's hints. After the last comes the answer, if a number."""
+        question, data = self.instantiate(name, handout := self._handout_for(name))
+        is_shown = isinstance(question, ValueQuestion) and not handout
+        self._hints_given[name] += 1
+        answer = question.shown_answer(data) if is_shown else ""
+        return show_once(Hints(name, question.hints, self._hints_given[name], answer))
 
     def ask(self, name: str) -> Output:
         """Show one of a lesson's predictions, or a student's own homework question."""

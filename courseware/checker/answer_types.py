@@ -194,7 +194,7 @@ def is_near_enough(given: float, expected: float, digits: int) -> bool:
     return has_fraction and given != 1 and math.isclose(given, expected, rel_tol=0.6 * 10**-digits)
 
 
-def show(value: Any, most: int = _MAX_ITEMS_SHOWN) -> str:
+def show(value: Any, most: int = _MAX_ITEMS_SHOWN, digits: int = 7) -> str:
     """Return a value as short text, with at most `most` items of a list."""
     if isinstance(value, dict):
         separator = "\n" if any(isinstance(v, list | dict) for v in value.values()) else " "
@@ -203,9 +203,9 @@ def show(value: Any, most: int = _MAX_ITEMS_SHOWN) -> str:
         return separator.join(lines)
     if isinstance(value, list):
         more = f", ... {len(value)} in all" if len(value) > most else ""
-        return f"[{', '.join(show(item) for item in value[:most])[:400]}{more}]"
+        return f"[{', '.join(show(item, digits=digits) for item in value[:most])[:400]}{more}]"
     if isinstance(value, float):
-        return f"{value:.7g}"
+        return f"{value:.{digits if abs(value) < 1000 else 7}g}"
     return f'"{value[:80]}"' if isinstance(value, str) else repr(value)
 
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import contextlib
 import json
+import math
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property, partial
@@ -13,18 +14,19 @@ from typing import Any
 import numpy as np
 
 from . import calling, python_errors
-from .answer_types import AnswerType, listed, show
-from .diagnosis.causes import EDIT_CAUSES, PITFALL_CAUSES, Cause
+from .answer_types import AnswerType, close, listed, same, show
+from .diagnosis.causes import KINDS, Cause
 from .diagnosis.investigation import Investigation
-from .diagnosis.matching import Failure, Matcher, Mistake
+from .diagnosis.matching import Failure, Matcher, Mistake, is_rounded
 from .diagnosis.program import Origin
-from .diagnosis.traits import shared_trait
+from .diagnosis.trial import FunctionTrial
 from .plain import AnswerFormatError, Case, Observation, to_plain
 from .question import Data, PartialCredit, Question
 from .verdict import Rows, Verdict
 
 RANDOM_CASES = 200
 _DRAWS_PER_CASE = 5  # Small random cases often repeat, and repeats are dropped.
+_MOST_DECIMALS = 8  # Rounding to more places than this is within floating-point tolerance.
 
 _STOP_ADVICE = {
     "signature": "The checker calls your function as {name}({detail}), and it does not take those "
@@ -53,6 +55,7 @@ class FunctionQuestion(Question):
     draw: Callable[[np.random.RandomState], Case] | None = None  # One random case.
     returns: AnswerType
     mistakes: tuple[Mistake, ...]
+    decimals: int = 3  # The fewest decimal places that a rounded result must keep.
     keywords: tuple[str, ...] = ()  # Arguments passed by name; the rest go in the case's order.
     # What the answer may not call: `module.function` patterns, each with its name for feedback.
     forbidden: Mapping[str, str] = field(default_factory=dict)
@@ -103,7 +106,7 @@ class FunctionQuestion(Question):
             mistake, advice = (
                 (None, "") if names else self._describe_failure(matcher, calls, shown, failed)
             )
-            rows = self._feedback_rows(inputs[shown], calls[shown], matcher.expected(shown))
+            rows = self._feedback_rows(inputs[shown], calls[shown])
             verdict = self._verdict("failed", advice, rows=rows, mistake=mistake)
             return self.explained(verdict, [*map(Cause, names)])
         for case, call in zip(inputs, calls, strict=True):
@@ -114,26 +117,36 @@ class FunctionQuestion(Question):
                     "Work on a copy."
                 )
                 return self._verdict("failed", advice, rows=_rows(case), mistake="changed_input")
-        return self._verdict(
-            "passed", f"Right on all {len(inputs)} inputs. {self.takeaway}".strip()
-        )
+        advice = f"Right on all {len(inputs)} inputs. {self.takeaway}".strip()
+        if _is_rounded(outputs, [matcher.expected(n) for n in range(len(outputs))]):
+            advice += (
+                "\nYour function rounds its result. That is accepted here, but it is safer to "
+                "return every digit, and to round only when you print."
+            )
+        return self._verdict("passed", advice)
 
     def investigate(
-        self, origin: Origin, observed: Observation, inputs: list[Case], data: Data
+        self, origin: Origin, observed: Observation, inputs: list[Case], data: Data, matched: bool
     ) -> list[Cause]:
         matcher, outputs, _ = self._compare(observed["calls"], inputs)
         calls = observed["calls"][: len(outputs)]
         error = next((call["detail"] for call in calls if "error" in call), "")
         # If the error itself identifies a cause, only a pitfall can be more specific.
-        error_cause = python_errors.advice_on(error).cause
-        investigation = Investigation(
-            matcher,
-            outputs,
-            self._output,
-            fresh=lambda: self._matcher(self.inputs(1)),
-            edits=PITFALL_CAUSES if error_cause else EDIT_CAUSES,
-        )
-        return investigation.causes(origin) or ([Cause(error_cause)] if error_cause else [])
+        advice = python_errors.advice_on(error)
+        is_the_cause = advice.cause and not advice.is_symptom
+        edits = [name for name, kind in KINDS.items() if kind == "pitfall" or not is_the_cause]
+        if error:  # Replacing the step that raises it would say less than the error does.
+            edits = [name for name in edits if name != "wrong_step"]
+        trial = partial(FunctionTrial, self.name, self._output, lambda: self.inputs(1))
+        investigation = Investigation(origin, matcher, outputs, trial, edits)
+        causes = investigation.causes(only_inherited=matched)
+        if error and not matched and all(cause.name == "steps" for cause in causes):
+            return [Cause(advice.cause)] if advice.cause else []
+        return causes
+
+    def example_of(self, causes: list[Cause], observed: Observation, inputs: list[Case]) -> Rows:
+        n = causes[0].case if causes else None
+        return () if n is None else self._feedback_rows(inputs[n], observed["calls"][n])
 
     def credited_parts(
         self, observed: Observation, inputs: list[Case], data: Data, answers: Data
@@ -199,7 +212,7 @@ class FunctionQuestion(Question):
         self, matcher: Matcher, calls: list[Observation], shown: int, failed: list[int]
     ) -> tuple[str | None, str]:
         """Return a mistake's name or None, and advice that describes how the outputs are wrong."""
-        call, always = calls[shown], len(failed) == len(calls)
+        call = calls[shown]
         if all("value" in c and c["value"] is None for c in calls):
             printing = "prints, but " if call["printed"] else ""
             return "no_return", f"Your function {printing}returns nothing. Use return."
@@ -223,14 +236,12 @@ class FunctionQuestion(Question):
             if self.shortfall:
                 case = calling.as_arguments(matcher.cases[shown])
                 advice += f"{self.shortfall(self._parsed_result(call), **case)} "
-            advice += "Work this case by hand, and compare each step with your code."
-        expected = [matcher.expected(n) for n in range(len(calls))]
-        score = f"It is right on {len(calls) - len(failed)} of {len(calls)} cases."
-        trait = "" if always else shared_trait(matcher.cases, expected, set(failed))
-        return None, f"{advice}\n{score} {trait}".strip()
+            advice += "Work this example by hand, and find the first step where your code differs."
+        return None, advice + self._hint_advice
 
-    def _feedback_rows(self, case: Case, call: Observation, expected: Any) -> Rows:
+    def _feedback_rows(self, case: Case, call: Observation) -> Rows:
         """Return the verdict's rows for one case: its inputs, result and expected result."""
+        expected = self._matcher([case]).expected(0)
         describe = partial(self.describe, **calling.as_arguments(case)) if self.describe else show
         rows = list(_rows(case))
         if call["printed"]:
@@ -241,7 +252,10 @@ class FunctionQuestion(Question):
             rows.append(("you gave", describe(self._parsed_result(call))))
         elif "value" in call:
             rows.append(("you gave", show(call["value"])))
-        return (*rows, ("expected", describe(expected)))
+        rows.append(("expected", describe(expected)))
+        if rows[-1][1] == rows[-2][1]:  # The difference is in what was cut from a long list.
+            rows += _first_difference(self._parsed_result(call), expected)
+        return tuple(rows)
 
     def _parse_error(self, call: Observation) -> str:
         """Return why a call's result cannot be parsed, or "" if it can or if the call raised."""
@@ -277,8 +291,12 @@ class FunctionQuestion(Question):
         def apply(function: Callable[..., Any], case: Case, *output: Any) -> Any:
             return function(*output, **calling.as_arguments(case))
 
+        def agree(given: float, expected: float) -> bool:
+            places = range(self.decimals, _MOST_DECIMALS + 1)
+            return close(given, expected) or any(is_rounded(n, given, expected) for n in places)
+
         solution = Mistake("", self.solution, "", self.accepts)
-        return Matcher(solution, self.mistakes, self.returns, cases, apply)
+        return Matcher(solution, self.mistakes, self.returns, cases, apply, agree)
 
 
 def smallest_first(cases: Iterable[Case]) -> list[Case]:
@@ -293,6 +311,35 @@ def new_cases(cases: Iterable[Case], *, known: Iterable[Case] = ()) -> Iterator[
         if (key := json.dumps(case)) not in seen:
             seen.add(key)
             yield case
+
+
+def _is_rounded(outputs: list[Any], expected: list[Any]) -> bool:
+    """Return whether the outputs never have as many decimal places as the expected ones do."""
+
+    def numbers(value: Any) -> list[float]:
+        if isinstance(value, dict | list):
+            items = value.values() if isinstance(value, dict) else value
+            return [number for item in items for number in numbers(item)]
+        return [value] if isinstance(value, float) and math.isfinite(value) else []
+
+    def places(values: list[Any]) -> int:
+        x = np.array(numbers(values))
+        fitting = (n for n in range(_MOST_DECIMALS) if np.allclose(x.round(n), x, 1e-12, 0))
+        return next(fitting, _MOST_DECIMALS)
+
+    return outputs != expected and places(outputs) < places(expected)
+
+
+def _first_difference(given: Any, expected: Any, where: str = "") -> Rows:
+    """Return a row that shows the first entry in which two parsed outputs differ."""
+    if isinstance(expected, dict):
+        rows = (_first_difference(given[part], expected[part], part) for part in expected)
+        return next(filter(None, rows), ())
+    pairs = enumerate(zip(given, expected, strict=False)) if isinstance(expected, list) else ()
+    for n, (own, right) in pairs:
+        if not same(own, right):
+            return (("first difference", f"{where}[{n}] is {show(own)}, not {show(right)}"),)
+    return ()
 
 
 def _rows(case: Case) -> Rows:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 import traceback
+from functools import partial
 from typing import NamedTuple
 
 
@@ -12,8 +13,11 @@ class Advice(NamedTuple):
 
     pattern: str  # A regular expression, searched for in the text that `with_line` returns.
     text: str
-    cause: str = ""  # The name of the cause, if this error can have only one.
+    cause: str = ""  # The name under which it is reported.
+    is_symptom: bool = False  # If so, the mistake is often in an earlier step, which is sought.
 
+
+_symptom = partial(Advice, is_symptom=True)
 
 ADVICE = (
     Advice(
@@ -38,6 +42,11 @@ ADVICE = (
         "&, | and ~ are for arrays of True and False, and are worked out before any comparison. "
         "Compare first, with each comparison in brackets.",
         "mask_of_non_booleans",
+    ),
+    Advice(
+        r"numpy boolean negative",
+        "A minus sign does not turn True into False. To select the other rows, use ~.",
+        "minus_for_not",
     ),
     Advice(
         r"takes (from \d+ to )?\d+ positional argument|required keyword-only",
@@ -92,31 +101,56 @@ ADVICE = (
         "enough for every function on the sheets.",
         "missing_package",
     ),
-    Advice(
+    _symptom(
         r"^UnboundLocalError",
-        "On this input, that variable is used before any line of the function has set it.",
+        "On this input, that variable is used before any line of the function has set it. Look for "
+        "an `if` that is never true here, or a loop that never runs, and give it a starting value.",
+        "never_set",
     ),
-    Advice(
+    _symptom(
         r"NoneType",
         "Something in that line is None. That is what comes back from .append(), .sort(), print() "
-        "and any function that has no return.",
+        "and any function that has no return. Find where each of its variables is set.",
+        "uses_none",
     ),
-    Advice(r"^ZeroDivisionError", "Your function divides by zero on this input."),
-    Advice(
+    _symptom(
+        r"^ZeroDivisionError",
+        "On this input, that line divides by zero. Work out by hand which denominator is 0, and "
+        "why. Then use a formula that avoids it, or test for that case with an `if` first.",
+        "zero_division",
+    ),
+    _symptom(
         r"zero-size array|empty sequence|argument is empty|with size 0",
-        "On this input that list or array is empty, so there is nothing to choose from.",
+        "On this input, a list or array in that line is empty, so there is nothing to choose from. "
+        "Should it be empty here? If so, test for that first, and return what the question asks.",
+        "nothing_to_choose",
     ),
-    Advice(
+    _symptom(
         r"could not be broadcast|boolean index did not match",
-        "Two arrays of different lengths are matched entry by entry. Where does each come from?",
+        "That line pairs up two arrays entry by entry, but their lengths differ. Print the shape "
+        "of each. If you mean to try each entry of one with the whole of the other, use a loop. If "
+        "you selected rows of one, select the same rows of the other.",
+        "lengths_differ",
     ),
-    Advice(
+    _symptom(
         r"^IndexError.*out of (bounds|range)",
-        "A position is beyond the end. Positions run from 0 to the length less 1.",
+        "That line asks for a position beyond the end. Positions run from 0 to the length minus 1, "
+        "and the length changes from one input to the next. Check that you do not assume a fixed "
+        "length, or use a value, such as a class number, as a position.",
+        "beyond_the_end",
     ),
-    Advice(
+    _symptom(
+        r"^KeyError",
+        "That line looks up a key that does not exist on this input. A dict, a groupby or a "
+        "crosstab has no entry for a group with no rows. If that is the reason, count each group "
+        "directly with a condition, which gives 0 for an empty one.",
+        "missing_key",
+    ),
+    _symptom(
         r"interpreted as an integer|indices must be|valid indices|used as indices",
-        "A position or a count must be a whole number, and here it is not.",
+        "A position or a count in that line must be a whole number, and here it is not. Print it. "
+        "`/` always gives a float, which `int(...)` converts.",
+        "position_not_whole",
     ),
 )
 

@@ -12,10 +12,10 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from .answer_types import listed, show
-from .diagnosis.causes import EDIT_CAUSES, SOMETHING_ELSE, WORDS, Cause
+from .diagnosis.causes import KINDS, Cause, explanation
 from .diagnosis.program import Origin
 from .plain import AnswerFormatError, Case, Observation, attempt, to_plain
-from .verdict import Status, Verdict
+from .verdict import Rows, Status, Verdict
 
 Data = dict[str, Any]  # One learner's own data set: arrays and numbers, by name.
 
@@ -115,8 +115,8 @@ class Question(ABC):
     def judge(self, observed: Observation, inputs: list[Case], data: Data) -> Verdict:
         """Return the verdict on an observation, without running any of the learner's code."""
         if observed.get("blank"):
-            hint = f' For a hint, run cl.hint("{self.name}").' if self.hints else ""
-            return self._verdict("blank", self._missing_packages() or self._blank_advice + hint)
+            advice = self._missing_packages() or self._blank_advice + self._hint_advice
+            return self._verdict("blank", advice)
         try:
             if "problem" in observed:
                 raise AnswerFormatError(observed["problem"])
@@ -125,10 +125,18 @@ class Question(ABC):
             return self._verdict("failed", str(error), mistake="wrong_form")
 
     def investigate(
-        self, origin: Origin, observed: Observation, inputs: list[Case], data: Data
+        self, origin: Origin, observed: Observation, inputs: list[Case], data: Data, matched: bool
     ) -> list[Cause]:
-        """Return the causes of a wrong answer that experiments on its code can find."""
+        """Return the causes of a wrong answer that experiments on its code can find.
+
+        If its outputs have `matched` a known mistake, only an inherited cause can be better.
+        """
         return []
+
+    def is_worth_investigating(self, verdict: Verdict) -> bool:
+        """Return whether the answer gave wrong values, so that its code may show why."""
+        is_matched = verdict.mistake in self.explanations or verdict.mistake in KINDS
+        return verdict.status == "failed" and (verdict.mistake is None or is_matched)
 
     def credited_parts(
         self, observed: Observation, inputs: list[Case], data: Data, answers: Data
@@ -147,24 +155,29 @@ class Question(ABC):
         """Return whether a parsed answer matches `right`, another student's parsed right answer."""
         return False
 
-    def explained(self, verdict: Verdict, causes: list[Cause]) -> Verdict:
-        """Return the failed verdict with its advice replaced by explanations of these causes."""
+    def explained(self, verdict: Verdict, causes: list[Cause], example: Rows = ()) -> Verdict:
+        """Return the failed verdict with explanations of these causes, and any better example."""
+        notes = [explanation(cause) for cause in causes if KINDS.get(cause.name) == "note"]
+        causes = [cause for cause in causes if KINDS.get(cause.name) != "note"]
         if not causes:
-            return verdict
-        explanations = [(WORDS | self.explanations)[cause.name] for cause in causes]
-        several = len(set(causes) - {SOMETHING_ELSE}) > 1
-        marks = [
-            f"({n})" if several and cause != SOMETHING_ELSE else ""
-            for n, cause in enumerate(causes, 1)
-        ]
-        marked = list(zip(marks, causes, explanations, strict=True))
-        rows = [(f"look at {mark}".strip(), cause.code) for mark, cause, _ in marked if cause.code]
-        advice = [f"{mark} {text}".strip() for mark, _, text in marked]
-        if all(cause.name in EDIT_CAUSES and cause.code for cause in causes):
-            advice.append("A copy of your code, changed there and nowhere else, comes out right.")
+            advice = [verdict.advice, *notes]
+            return replace(verdict, rows=example or verdict.rows, advice="\n".join(advice))
+        rows = [row for row in example or verdict.rows if not row[0].startswith("look at")]
+        advice = []
+        for n, cause in enumerate(causes, 1):
+            mark = f"({n})" if len(causes) > 1 else ""
+            advice.append(
+                f"{mark} {self.explanations.get(cause.name) or explanation(cause)}".strip()
+            )
+            if cause.code:
+                rows.append((f"look at {mark}".strip(), cause.code))
         return replace(
-            verdict, rows=(*verdict.rows, *rows), advice="\n".join(advice), mistake=causes[0].name
+            verdict, rows=tuple(rows), advice="\n".join(advice + notes), mistake=causes[0].name
         )
+
+    def example_of(self, causes: list[Cause], observed: Observation, inputs: list[Case]) -> Rows:
+        """Return the rows for an input that displays the first cause. Only a function has one."""
+        return ()
 
     def check(
         self,
@@ -181,9 +194,11 @@ class Question(ABC):
             verdict = self.judge(observed, inputs, data)
             if not verdict.passed:
                 break
-        if verdict.is_unexplained and not (homework and self.withheld):
-            causes = self.investigate(origin or Origin.of(answer), observed, inputs, data)
-            verdict = self.explained(verdict, causes)
+        if self.is_worth_investigating(verdict) and not (homework and self.withheld):
+            origin, matched = origin or Origin.of(answer), verdict.mistake is not None
+            if origin.earlier or not matched:
+                causes = self.investigate(origin, observed, inputs, data, matched)
+                verdict = self.explained(verdict, causes, self.example_of(causes, observed, inputs))
         if not homework:
             return verdict
         given = json.dumps(observed["value"]) if "value" in observed else ""
@@ -238,6 +253,10 @@ class Question(ABC):
 
     @abstractmethod
     def _judge(self, observed: Observation, inputs: list[Case], data: Data) -> Verdict: ...
+
+    @property
+    def _hint_advice(self) -> str:
+        return f' For a hint, run cl.hint("{self.name}").' if self.hints else ""
 
     def _missing_packages(self) -> str:
         """Return advice on the packages that an answer needs and this Python lacks, or ""."""

@@ -9,11 +9,14 @@ from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import Any
 
+from numpy.random import RandomState
+
 from . import answer_types
 from .answer_types import AnswerType, Number, show
-from .diagnosis.causes import EDIT_CAUSES, PITFALL_CAUSES, SLIP_CAUSES, Cause
+from .diagnosis.causes import Cause
 from .diagnosis.investigation import Investigation
 from .diagnosis.matching import Agree, Failure, Matcher, Mistake
+from .diagnosis.other_data import ValueTrial
 from .diagnosis.program import Origin
 from .plain import AnswerFormatError, Case, Observation, attempt, named_values, to_plain
 from .question import Data, PartialCredit, Question
@@ -21,8 +24,6 @@ from .verdict import Verdict
 
 _MAX_PARTS = 50
 _DISTINCTIVE_DIGITS = 3  # This many significant digits seldom match by chance.
-# Edits that often turn a short number or a simple fraction into the right one by chance.
-_OFTEN_MATCH_BY_CHANCE = {"misplaced_point", "extra_term", "off_by_one", "names_swapped"}
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -35,6 +36,7 @@ class ValueQuestion(Question):
     solution: Callable[[Data], Any]
     mistakes: tuple[Mistake, ...]
     numbers: Data = field(default_factory=dict)  # The numbers in the question's statement.
+    draw: Callable[[RandomState], Data] | None = None  # Makes other numbers, or other data.
     answer_type: AnswerType = Number()
     digits: int = 2  # The fewest significant digits that a rounded answer must keep.
     on_paper: bool = False  # If so, the tolerance also allows for rounded intermediate steps.
@@ -119,29 +121,11 @@ class ValueQuestion(Question):
         return PartialCredit(len(expected), tuple(right), tuple(inherited))
 
     def investigate(
-        self, origin: Origin, observed: Observation, inputs: list[Case], data: Data
+        self, origin: Origin, observed: Observation, inputs: list[Case], data: Data, matched: bool
     ) -> list[Cause]:
         matcher, given = self._matcher(data), self.answer_type.read(observed["value"])
-        wrong, expected = matcher.wrong_parts(0, given), matcher.expected(0)
-        # An edit cannot be confirmed on other cases, so speculative ones need a long number.
-        digits = _count_digits([expected[part] for part in wrong] if any(wrong) else expected)
-        is_distinctive = self.personal and digits >= _DISTINCTIVE_DIGITS
-        edits = (
-            EDIT_CAUSES
-            if is_distinctive
-            else (PITFALL_CAUSES | SLIP_CAUSES).keys() - _OFTEN_MATCH_BY_CHANCE
-        )
-        strict = replace(
-            matcher, agree=partial(answer_types.is_rounding_of, digits=_DISTINCTIVE_DIGITS)
-        )
-        investigation = Investigation(
-            strict,
-            [given],
-            self._output,
-            edits=edits if digits else (),
-            allow_two_edits=is_distinctive,
-        )
-        return investigation.causes(origin) or matcher.partial_causes(lambda _: given)
+        trial = partial(ValueTrial, self.name, self._output, self.draw)
+        return Investigation(origin, matcher, [given], trial).causes(only_inherited=matched)
 
     def _judge(self, observed: Observation, inputs: list[Case], data: Data) -> Verdict:
         matcher, given = self._matcher(data), self.answer_type.read(observed["value"])
@@ -157,11 +141,12 @@ class ValueQuestion(Question):
             names = strict.explain(lambda _: given, [0], allow_two=True)
         names = names or _notation_slips(given, expected, matcher.agree)
         parts = answer_types.listed(wrong) if any(wrong) and len(wrong) < len(given) else ""
-        advice = f"Look again at {parts}. " if parts else ""
-        if answer_types.same(given, expected, partial(answer_types.is_rounding_of, digits=1)):
-            advice += f"If you rounded, keep at least {self.digits} significant digits. "
-        hint = f', or run cl.hint("{self.name}")' if self.hints else ""
-        advice += f"Go through the steps one at a time{hint}."
+        advice = f"Look again at {parts}. The rest is right. " if parts else ""
+        if answer_types.same(given, expected, _is_close):
+            advice += "That is close. If you rounded a step, use all its digits. "
+        advice += (
+            "Work the question out one step at a time, and print each step." + self._hint_advice
+        )
         rows = (("you gave", show(given)),)
         verdict = self._verdict("failed", advice, rows=rows, spoiler=show(expected))
         # The explanation of a general slip does not say which part it is in.
@@ -209,6 +194,12 @@ def _is_rounded(given: float, expected: float) -> bool:
     rounded.
     """
     return _count_digits(given) in (2, 3) and answer_types.is_near_enough(given, expected, 2)
+
+
+def _is_close(given: float, expected: float) -> bool:
+    """Return whether the difference is small enough to have come from rounding along the way."""
+    is_near = math.isclose(given, expected, rel_tol=0.03) and expected % 1 > 0
+    return is_near or answer_types.is_rounding_of(given, expected, digits=1)
 
 
 def _has_moved_point(given: float, expected: float) -> bool:

@@ -41,7 +41,7 @@ class Verdict(Output):
     advice: str = ""
     rows: Rows = ()
     notes: Rows = ()
-    spoiler: str = ""  # The expected answer, shown in a closed fold.
+    spoiler: str = ""  # The expected answer, in a closed fold. Only marked homework shows it.
     mistake: str | None = None
     # Set only in homework: the answer as JSON, and the fingerprint of the student's numbers.
     given: str | None = field(default=None, compare=False)
@@ -50,10 +50,6 @@ class Verdict(Output):
     @property
     def passed(self) -> bool:
         return self.status == "passed"
-
-    @property
-    def is_unexplained(self) -> bool:
-        return self.status == "failed" and self.mistake is None
 
     def _text(self) -> str:
         width = max((len(label) for label, _ in self.rows), default=0)
@@ -101,9 +97,10 @@ def panel(heading: str, body: str, colour: str) -> str:
 
 
 def paragraph(text: str, title: str = "") -> str:
-    """Return HTML for plain text, with an optional bold title."""
+    """Return HTML for text that has code between backticks, with an optional bold title."""
+    body = re.sub("`([^`\n]+)`", r"<code>\1</code>", literal(text))
     lead = f"<b>{escape(title)}</b><br>" if title else ""
-    return f'<div style="margin:6px 0;white-space:pre-wrap">{lead}{literal(text)}</div>'
+    return f'<div style="margin:6px 0;white-space:pre-wrap">{lead}{body}</div>'
 
 
 def folded(summary: str, body: str) -> str:

@@ -12,16 +12,11 @@ from sklearn.metrics import roc_curve
 
 import course_lib as cl
 from course_questions import BANK
-from courseware.checker.diagnosis import investigation, program
+from courseware.checker.diagnosis import investigation
+from courseware.checker.diagnosis.trial import Trial
 from courseware.checker.time_limit import TimeLimitExceeded, within
 from tests.running import run_cell
 from tools.diagnosis import answers
-
-
-@pytest.fixture(autouse=True)
-def unhurried(monkeypatch):
-    """So that nothing here depends on the machine's speed. The number of edits is limited too."""
-    monkeypatch.setattr(investigation, "SECONDS", 60)
 
 
 def check(name, cell, names=None):
@@ -61,7 +56,7 @@ def total_cost(labels, scores, threshold, fn_cost, fp_cost):
         (["return (labels == predictions).sum / len(labels)"], "never_called", ".sum"),
         (
             [*COUNTING, "    right += y == p", "    return right / len(labels)"],
-            "inside_the_block",
+            "returns_in_loop",
             "return",
         ),
         (
@@ -129,7 +124,7 @@ def test_two_causes_are_both_named():
 def test_an_argument_that_makes_no_difference_is_named():
     cell = "def lottery_precision(labels, scores, k): return np.cos(labels @ scores)"
     verdict = check("lottery_precision", cell)
-    assert (verdict.mistake, dict(verdict.rows)["look at"]) == ("ignores_argument", "k")
+    assert verdict.mistake == "ignores_argument" and "when `k` changes" in verdict.advice
 
 
 def test_a_number_is_traced_through_the_cell_that_made_it():
@@ -174,7 +169,7 @@ def test_an_array_of_the_same_shape_that_was_meant_instead_is_found():
     assert "cl.sweep(«other», " in verdict.message
 
 
-def test_with_no_cause_it_says_which_part_is_wrong_and_on_which_inputs():
+def test_with_no_cause_it_says_which_part_is_wrong_and_shows_the_steps():
     cell = """
         def three_measures(labels, predictions):
             t = cl.confusion(labels, predictions)
@@ -184,24 +179,25 @@ def test_with_no_cause_it_says_which_part_is_wrong_and_on_which_inputs():
     verdict = check("three_measures", cell)
     assert verdict.mistake is None and dict(verdict.rows)["labels"] == "[0]"
     assert "always gets precision and false_positive_rate right" in verdict.advice
-    assert "In every case that goes wrong, labels holds no 1." in verdict.advice
+    assert "on this example, `recall` is 0." in verdict.advice
 
 
 def test_a_mistake_that_fits_most_cases_is_not_given_as_the_whole_story():
-    cell = accuracy("return np.mean(labels != predictions) if len(labels) < 100 else np.cos(7)")
+    result = "return np.mean(labels != predictions) if len(labels) < 100 else np.cos(7)"
+    cell = accuracy("import os  # So that it cannot be copied and edited.", result)
     verdict = check("accuracy", cell)
-    assert verdict.mistake == "error_rate" and "expect to find more" in verdict.advice
+    assert verdict.mistake == "error_rate" and "may be another mistake" in verdict.advice
 
 
 def test_a_bare_exception_is_no_cause_and_gets_no_advice_that_does_not_fit():
     verdict = check("accuracy", accuracy("raise ValueError(labels @ predictions)"))
     assert verdict.mistake is None and dict(verdict.rows)["it raised"].startswith("ValueError")
-    assert verdict.advice.startswith("Your function raised an error on this input.\n")
+    assert verdict.advice.startswith("Your function raised an error on this input. For a hint")
 
 
-def test_the_learners_variables_printing_and_random_numbers_are_left_alone(capsys):
-    def after(seconds):
-        investigation.SECONDS = seconds
+def test_the_learners_variables_printing_and_random_numbers_are_left_alone(capsys, monkeypatch):
+    def after(work):
+        monkeypatch.setattr(investigation, "WORK", work)
         names = {"seen": [], "weights": np.ones(3)}
         body = "seen.append(1)", "weights[0] += 1", "print('hello', np.random.rand())"
         cell = accuracy(*body, OVERCOUNTED)
@@ -209,7 +205,7 @@ def test_the_learners_variables_printing_and_random_numbers_are_left_alone(capsy
         state = len(names["seen"]), names["weights"][0], run_cell("np.random.rand()", names)
         return verdict.mistake, (state, sorted(names), capsys.readouterr())
 
-    (cause, diagnosed), (no_cause, undiagnosed) = after(60), after(0)
+    (cause, diagnosed), (no_cause, undiagnosed) = after(investigation.WORK), after(0)
     assert (cause, no_cause) == ("extra_term", None)
     assert diagnosed == undiagnosed
 
@@ -231,7 +227,7 @@ def test_code_that_reaches_outside_is_not_run_again(writing, tmp_path, monkeypat
         wrong = accuracy(writing, OVERCOUNTED)
         verdict = check("accuracy", wrong, names)
     assert verdict.mistake is None
-    assert f"of {len((tmp_path / 'calls').read_text())} cases" in verdict.advice
+    assert len((tmp_path / "calls").read_text()) == BANK.questions["accuracy"]._listed_count
 
 
 def test_edits_that_make_a_loop_endless_do_not_stop_the_search():
@@ -311,7 +307,7 @@ def test_right_answers_pass_with_other_names_for_their_parts_or_an_unforbidden_l
 @pytest.mark.banks
 @pytest.mark.parametrize("lesson", sorted({answer.lesson for answer in answers("")}))
 def test_over_the_banks_every_right_answer_passes_and_no_wrong_one(monkeypatch, lesson):
-    monkeypatch.setattr(investigation, "SECONDS", 0)
+    monkeypatch.setattr(investigation.Investigation, "causes", lambda *_, **__: [])
     own = [answer for answer in answers("") if answer.lesson == lesson]
     assert {bool(answer.causes) for answer in own} == {True, False}
     assert [answer for answer in own if answer.verdict()[0].passed == bool(answer.causes)] == []
@@ -333,8 +329,8 @@ def test_slow_steps_above_an_edit_are_not_run_again_for_each(monkeypatch):
     """
     calls, my_data = [], cl.my_data
     monkeypatch.setattr(cl, "my_data", lambda sheet: calls.append(sheet) or my_data(sheet))
-    edits = []
-    monkeypatch.setattr(program, "make_loop_guard", lambda: edits.append(0))
+    edits, rate = [], Trial.rate
+    monkeypatch.setattr(Trial, "rate", lambda *a, **k: edits.append(0) or rate(*a, **k))
     assert "«len(y * p)»" in check("score_the_vendor", cell).message
     assert len(calls) < len(edits) / 2
 

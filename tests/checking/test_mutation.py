@@ -16,8 +16,8 @@ from numpy.random import RandomState
 from course_questions import BANK
 from courseware.checker import FunctionQuestion, ValueQuestion
 from courseware.checker.answer_types import same
+from courseware.checker.diagnosis.budget import Budget, WorkLimitExceeded
 from courseware.checker.diagnosis.edits import HELPERS, Source, edits_of
-from courseware.checker.diagnosis.loop_guard import LoopLimitExceeded
 from courseware.checker.diagnosis.program import Program
 from courseware.checker.diagnosis.tracing import ANSWER
 from courseware.checker.plain import to_plain
@@ -26,6 +26,7 @@ from tests.running import run_afresh
 pytestmark = pytest.mark.slow
 
 FURTHER_CASES = 1000
+BUDGET, MOST_WORK = Budget(0), 2_000_000
 EDITS_TO_A_VALUE = 40  # Some of these solutions take a tenth of a second to run.
 
 
@@ -46,12 +47,13 @@ def mutants(sheet, question, most=None):
     origin = origins(sheet.number)[question.name]
     # A search that holds the notebook's cost function cannot be copied. Its cell fits it again.
     variables = {n: v for n, v in origin.variables.items() if not hasattr(v, "best_score_")}
-    program = Program.from_origin(replace(origin, variables=variables))
+    program = Program.from_origin(replace(origin, variables=variables), BUDGET, (), {})
     source = Source(program.text, program.data, program.tools)
     edits = [edit for edit in edits_of(source) if edit.changes[0][0] >= program.answer_start]
     for edit in random.Random(0).sample(edits, min(most or len(edits), len(edits))):
         text = source.edited(edit)
-        with contextlib.suppress(Exception, LoopLimitExceeded):
+        BUDGET.allow(MOST_WORK)
+        with contextlib.suppress(Exception, WorkLimitExceeded):
             yield text, program.run(text, HELPERS)[ANSWER]
 
 
@@ -66,7 +68,8 @@ def wrongly_passed(sheet, question, cases):
 
     def first_failure(function, matcher):
         for n, case in enumerate(matcher.cases):
-            with contextlib.suppress(LoopLimitExceeded):
+            BUDGET.allow(MOST_WORK)
+            with contextlib.suppress(WorkLimitExceeded):
                 if matcher.fits(n, question._output(function, case)):
                     continue
             return case

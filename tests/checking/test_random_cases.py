@@ -71,7 +71,8 @@ def test_a_function_that_passes_the_listed_cases_fails_on_a_small_random_one(nam
     assert question.judge(question.observe(answer, listed), listed, {}).passed
     verdict = question.judge(question.observe(answer, inputs), inputs, {})
     assert verdict.status == "failed" and " in all]" not in verdict.message
-    assert cl.check(name, answer).rows[: len(verdict.rows)] == verdict.rows
+    checked = cl.check(name, answer)  # It may choose another example, to display the cause.
+    assert checked.status == "failed" and " in all]" not in checked.message
 
 
 def test_tied_healthy_patients_each_count_towards_the_cap():
@@ -96,8 +97,8 @@ def test_a_function_that_fails_a_listed_case_gets_the_same_verdict_from_all_the_
     question = FUNCTIONS["accuracy"]
     inputs = question.inputs(0)
     verdict = question.judge(question.observe(accuracy, inputs), inputs, {})
-    assert f"of {len(inputs) - RANDOM_CASES} cases" in verdict.advice
-    assert verdict == cl.check("accuracy", lambda y, p: np.cos(y @ p))
+    listed = inputs[:-RANDOM_CASES]
+    assert verdict == question.judge(question.observe(accuracy, listed), listed, {})
 
 
 def test_too_few_results_never_pass():

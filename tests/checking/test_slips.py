@@ -61,7 +61,7 @@ def endless_result(labels, predictions):
         (misspells, "in your line: return np.mean(lables == predictions)"),
         (endless_result, "far more data"),
         (lambda y, p: None, "returns nothing"),
-        (lambda y, p: np.mean(y == p) if y.any() else None, "sets some inputs apart"),
+        (lambda y, p: np.mean(y == p) if y.any() else None, "as a special case"),
         (lambda y, p: {1: np.mean(y == p)}.get(np.prod(y)), "gives None"),
         (lambda y, p: sys.exit(), "SystemExit"),
         (lambda y, p: input(), "nobody is there"),

@@ -9,8 +9,6 @@ import logging
 import matplotlib.pyplot as plt
 import numpy as np
 import course_lib as cl
-from courseware.checker.diagnosis import investigation
-investigation.SECONDS = 60
 logging.basicConfig(level="INFO")
 facts = cl.my_data("03")
 sensitivity, specificity = facts["sensitivity"], facts["specificity"]
@@ -38,7 +36,7 @@ STORIES = {
         "«tp / tp + fp»",
     ),
     "a sign": ([f"{FP}\nchance_of_disease = tp / (tp - fp)\n{CHECK}"], "«tp - fp»"),
-    "set by a magic": ([f"%%time\n{WRONG_FP}", SHARE, CHECK], "Go through the steps"),
+    "set by a magic": ([f"%%time\n{WRONG_FP}", SHARE, CHECK], "tp + «fp»"),
     "data replaced": (["prevalence = 0.3", f"{TP}\n{FP}\n{SHARE}\n{CHECK}"], "no longer holds"),
     "noisy": ([NOISY], "Correct"),
     "afterwards": (["display('still shown')"], "still shown"),

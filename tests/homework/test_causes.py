@@ -34,9 +34,8 @@ def test_the_feedback_points_to_the_students_own_line(tmp_path, sandbox):
     room.hand_in("a.ipynb", edited(work, total_cost=UNLISTED, honest_report=REPORT))
     room.mark(sandbox=sandbox)
     page = room.page("feedback/a.html")
-    assert "«np.where((labels == 1) & ~flagged)»" in page and "gives a tuple" in page
-    # Only if the right cost has three significant digits: an edit could hit 830 by luck.
-    assert "Part of this does not belong here" in page
+    assert "«np.where((labels == 1) & ~flagged)»" in page and "returns a tuple" in page
+    assert "does not belong in it" in page
     assert "extra = «110 - 20 / 10 - 4»" in page
     assert room.marks("a") == (0, 1.5, 1, 0)  # The middle two only inherit the first's slip.
 
@@ -57,3 +56,14 @@ def test_course_check_names_a_cause_unless_the_verdict_is_withheld(tmp_path):
     path = room.students_copy(work)
     said = course("check", path).output
     assert "np.where((labels == 1) & ~flagged)" in said and "does not belong" not in said
+
+
+def test_the_function_that_is_wrong_is_blamed_and_not_the_answer_that_calls_it(tmp_path):
+    room = Classroom(tmp_path, ["a"])
+    swapped = UNLISTED.replace("len(np.where(", "(np.sum(").replace("fn_cost * m", "fp_cost * m")
+    swapped = swapped.replace("+ fp_cost", "+ fn_cost")
+    room.hand_in("a.ipynb", edited(room.solved("a"), total_cost=swapped))
+    room.mark()
+    feedback, summary = room.page("feedback/a.html"), room.page("summary.html")
+    assert feedback.count("The two costs are swapped") == summary.count("costs are swapped") == 1
+    assert feedback.count("The mistake is in") == summary.count("inherits its mistake") == 2

@@ -45,7 +45,7 @@ def test_it_has_no_other_question_no_drill_and_no_machinery_for_the_instructor()
     assert b"Write `total_cost`" not in questions and b"charges_every_flag" not in questions
     assert b".drill(" not in questions and b"Problem" not in questions
     assert {path.split("/")[1] for path in files if "/lesson" in path} == {"lesson01", "lesson06"}
-    unwanted = ("courseware/homework", "courseware/cli", "courseware/practice", ".toml")
+    unwanted = ("courseware/homework", "courseware/cli", "courseware/practice", "predictions.toml")
     assert not [path for path in files if any(part in path for part in unwanted)]
 
 

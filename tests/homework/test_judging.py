@@ -29,6 +29,8 @@ GARBAGE = st.recursive(
 )
 
 
+CAUSE_NAMES = st.sampled_from(["extra_term", "Correct"])
+FACTS = st.dictionaries(st.sampled_from(["code", "value", "term"]), GARBAGE)
 SAYS_CORRECT = Notebook.parse(
     as_bytes(showing(sheet_from("exercises"), **dict.fromkeys(INPUTS, "Correct")))
 )
@@ -37,7 +39,7 @@ SAYS_CORRECT = Notebook.parse(
 def verdict_on(question, observed, causes=()):
     answer = Answer(cell=2, observed=observed)
     run = SimpleNamespace(checks={}, errors={}, skipped={}, stops={})
-    run.variable, run.causes = lambda _: answer, lambda *_: causes
+    run.variable, run.causes = lambda _: answer, lambda *_, **__: causes
     judge = Judge(question, INPUTS[question.name], SHEET.default_data)
     return judge_answers([judge], SAYS_CORRECT, run, variable_counts=False)[0].verdict
 
@@ -56,7 +58,7 @@ def test_garbage_earns_nothing_and_can_be_shown_and_stored(observed):
 
 
 @settings(derandomize=True, deadline=None, max_examples=100)
-@given(GARBAGE | st.lists(st.tuples(st.sampled_from(["extra_term", "Correct"]), GARBAGE)))
+@given(GARBAGE | st.lists(st.tuples(CAUSE_NAMES, GARBAGE, FACTS | GARBAGE, st.none() | GARBAGE)))
 def test_garbage_for_a_cause_changes_no_mark_and_can_be_shown_and_stored(causes):
     verdict = verdict_on(SHEET.questions[3], {"value": 123.456}, causes)
     assert verdict.status == "failed" and verdict.mistake in (None, "extra_term")

@@ -1,142 +1,120 @@
-"""Running all the experiments on one wrong answer, within one time limit."""
+"""Running all the experiments on one wrong answer, within one budget of work."""
 
 from __future__ import annotations
 
 import contextlib
-import time
 from collections.abc import Callable, Collection, Iterator
-from copy import deepcopy
-from dataclasses import dataclass, replace
-from functools import cache, cached_property, partial
-from typing import Any
+from dataclasses import dataclass
 
 import numpy as np
 
 from ..output_capture import TruncatedBuffer, capture_output
 from ..time_limit import TimeLimitExceeded, within
-from . import probes
-from .causes import EDIT_CAUSES, Cause
-from .loop_guard import LoopLimitExceeded
-from .matching import Failure, Matcher, Outputs
+from . import probes, value_probes
+from .budget import Budget
+from .causes import KINDS, SOMETHING_ELSE, Cause
+from .edits import Source
+from .evidence import steps_to_compare
+from .inherited import inherited_causes
+from .matching import Matcher
+from .other_data import ValueTrial
 from .program import Origin, Program
-from .repair import Rating, Repair
-from .tracing import ANSWER
+from .repair import Repair
+from .trial import CRASHES, LONGEST_RUN, Trial
 
-SECONDS = 0.7
-_MAX_COMPARED = 12  # How many cases are used to measure an edit's partial improvement.
+WORK = 1_000_000  # In the units of budget.py.
+SECONDS = 15.0  # A backstop, for code that is far slower than its price.
 
 
 @dataclass
 class Investigation:
     """The search for the causes of one wrong answer."""
 
+    origin: Origin
     matcher: Matcher
-    outputs: list[Any]  # The learner's outputs on the matcher's cases.
-    output: Callable[[Any, dict[str, Any]], Any]  # Gives an answer's parsed output on a case.
-    fresh: Callable[[], Matcher] | None = None  # Only for a function: makes new cases.
-    edits: Collection[str] = tuple(EDIT_CAUSES)  # The causes to try undoing.
-    allow_two_edits: bool = True  # False if two edits together could match by chance.
+    outputs: list[object]  # The learner's outputs on the matcher's cases.
+    make_trial: Callable[..., Trial]
+    edits: Collection[str] = tuple(KINDS)  # The causes to try undoing.
 
-    def causes(self, origin: Origin) -> list[Cause]:
-        """Return the causes found in the answer's own cell or, failing that, in earlier cells."""
-        start = time.monotonic()
-        found = self._search(partial(Program.from_origin, origin), SECONDS)
-        if found or not origin.earlier_cells:
-            return found
-        left = max(start + SECONDS - time.monotonic(), SECONDS / 4)
-        return self._search(partial(Program.from_origin, origin, include_earlier_cells=True), left)
-
-    def _search(self, make_program: Callable[[], Program], seconds: float) -> list[Cause]:
-        """Return the best causes found in the time allowed. Any error just ends the search."""
+    def causes(self, *, only_inherited: bool = False) -> list[Cause]:
+        """Return the best causes found. Any error just ends the search."""
         found: list[list[Cause]] = [[]]
-        with (
-            contextlib.suppress(Exception, SystemExit, TimeLimitExceeded, LoopLimitExceeded),
-            _without_side_effects(),
-        ):
-            within(1.1 * seconds, lambda: found.extend(self._findings(make_program, seconds)))
+        try:
+            with contextlib.suppress(*CRASHES), _without_side_effects():
+                within(SECONDS, lambda: found.extend(self._findings(only_inherited)))
+        except TimeLimitExceeded:
+            return [*found[-1], Cause("out_of_time")]
         return found[-1]
 
-    def _findings(
-        self, make_program: Callable[[], Program], seconds: float
-    ) -> Iterator[list[Cause]]:
-        """Yield better and better explanations, so that a timeout leaves the best so far."""
-        deadline = time.monotonic() + seconds
-        yield (partial_causes := self.matcher.partial_causes(self.outputs.__getitem__))
-        program = make_program()
-        repair = Repair(program, self._rate, self.edits, deadline)
-        variables, first_cases = program.run(program.text, {}), self._order[:4]
-        call = partial(self.output, variables[ANSWER])
-        data = {name: variables[name] for name in program.data}
-        trials = [(self.matcher.cases[n], self.outputs[n]) for n in first_cases]
-        if (unrepeatable := probes.check_repeatability(call, trials, data)) is not None:
-            if self.fresh:
-                yield unrepeatable or partial_causes
-            elif repair.is_right_with({}) and repair.is_right_with({}):  # Twice: it may be random.
-                yield [Cause("out_of_date")]
-        elif (original := self._overwritten_data(data)) and repair.is_right_with(original):
-            yield [Cause("data_replaced", ", ".join(original))]
-        elif causes := repair.one_edit():
-            yield causes
-        else:
-            ignored = probes.ignored_arguments(call, self.matcher) if self.fresh else []
-            yield (found := repair.pitfall() or ignored or partial_causes)
-            if self.fresh and not found:
-                yield probes.dependence_on_order(call, self.matcher)
-            if (
-                self.allow_two_edits
-                and not partial_causes
-                and (causes := repair.two_edits_or_addition())
+    def _findings(self, only_inherited: bool) -> Iterator[list[Cause]]:
+        """Yield better and better explanations, so that an error leaves the best so far."""
+        in_part = [] if only_inherited else self.matcher.partial_causes(self.outputs.__getitem__)
+        yield in_part
+        for program in self._copies():
+            if only_inherited and not any(
+                name in self.origin.earlier for name in program.functions
             ):
+                continue
+            trial = self.make_trial(program=program, matcher=self.matcher, outputs=self.outputs)
+            program.budget.allow(3 * LONGEST_RUN)
+            with contextlib.suppress(*CRASHES):
+                if (unrepeatable := probes.check_repeatability(trial)) is None:
+                    break
+                if not isinstance(trial, ValueTrial):
+                    yield unrepeatable or in_part
+                elif all(trial.rate(program.text).right for _ in range(2)):  # It may be random.
+                    yield [Cause("out_of_date")]
+                    return
+        else:
+            return
+        if inherited := inherited_causes(trial, self.origin.earlier):
+            yield inherited
+        elif not only_inherited:
+            yield from self._experiments(trial, in_part)
+
+    def _copies(self) -> Iterator[Program]:
+        """Yield the code behind the answer with the earlier cells that it needs, then without."""
+        budget, given = Budget(WORK), self.matcher.cases[0]
+        for cells in dict.fromkeys([self.origin.earlier_cells, ()]):
+            try:
+                program = Program.from_origin(self.origin, budget, cells, given)
+            except Exception:  # The notebook can hold anything at all.
+                continue
+            yield program
+
+    def _experiments(self, trial: Trial, in_part: list[Cause]) -> Iterator[list[Cause]]:
+        program = trial.program
+        steps, given = trial.intermediate_steps(), self.matcher.cases[0]
+        # An earlier answer that is wrong has been blamed by now, and the sheet gives the others.
+        trusted = {*program.functions} & {*self.origin.earlier, *trial.solution_uses}
+        source = Source(program.text, program.data, program.tools, steps, given, trusted)
+        if isinstance(trial, ValueTrial):
+            if value_probes.is_typed_in(source):
+                yield in_part or [Cause("typed_in")]
+                return
+            if causes := value_probes.wrong_inputs(trial, source):
                 yield causes
-
-    def _overwritten_data(self, variables: dict[str, Any]) -> dict[str, Any]:
-        """Return the sheet's data for each variable that the notebook has changed or reassigned."""
-        given = {} if self.fresh else self.matcher.cases[0]
-        names = (name for name in given if name in variables)
-        return {n: deepcopy(given[n]) for n in names if not np.array_equal(variables[n], given[n])}
-
-    @cached_property
-    def _wrong_parts(self) -> list[set[str]]:
-        """The names of the wrong parts of the learner's output, for each case."""
-        return [set(self.matcher.wrong_parts(*trial)) for trial in enumerate(self.outputs)]
-
-    @cached_property
-    def _order(self) -> list[int]:
-        """The cases' indexes in the order to try them: first a small and a large failure."""
-        failing = [n for n, parts in enumerate(self._wrong_parts) if parts]
-        first = [failing[0], failing[len(failing) * 2 // 3]]
-        return list(dict.fromkeys([*first, *failing, *range(len(self.outputs))]))
-
-    def _rate(self, answer: Any) -> Rating:
-        """Return how an edited answer compares with the learner's."""
-        outputs = cache(lambda n: self.output(answer, self.matcher.cases[n]))
-        if all(self.matcher.fits(n, outputs(n)) for n in self._order):
-            confirming = self._confirming_matcher
-            trials = enumerate(self.output(answer, case) for case in confirming.cases)
-            return Rating(right=all(confirming.fits(*trial) for trial in trials))
-        if any(isinstance(outputs(n), Failure) for n in self._order[:1]):
-            return Rating()
-        known = self.matcher.explain(outputs, self._order, allow_two=False) if self.fresh else []
-        return Rating(gain=self._gain(outputs), mistakes=tuple(known))
-
-    def _gain(self, outputs: Outputs) -> float:
-        """Return a score for the wrong parts that an edit corrects, or 0 if it breaks others."""
-
-        def wrong_after_edit(n: int) -> set[str]:
-            return set(self.matcher.wrong_parts(n, outputs(n)))
-
-        ends_error = isinstance(self.outputs[self._order[0]], Failure)
-        if not any(wrong_after_edit(n) < self._wrong_parts[n] for n in self._order[:2]):
-            return 0.01 if ends_error else 0
-        compared = range(0, len(self.outputs), len(self.outputs) // _MAX_COMPARED + 1)
-        if not all(wrong_after_edit(n) <= self._wrong_parts[n] for n in compared):
-            return 0
-        return 0.1 + sum(len(self._wrong_parts[n] - wrong_after_edit(n)) for n in compared)
-
-    @cached_property
-    def _confirming_matcher(self) -> Matcher:
-        """A matcher for the new cases that confirm an edit. A value has none."""
-        return self.fresh() if self.fresh else replace(self.matcher, cases=[])
+                return
+        repair = Repair(trial, source, self.edits)
+        if causes := repair.one_edit():
+            yield causes
+            return
+        if in_part and SOMETHING_ELSE not in in_part:
+            return
+        place = repair.wrong_calculation()
+        causes = repair.two_edits() or (repair.one_of_several() if not place else [])
+        if SOMETHING_ELSE in causes:  # Of two incomplete explanations, a listed one is clearer.
+            causes = in_part or causes
+        if causes := causes or place:
+            yield causes
+        elif isinstance(trial, ValueTrial):
+            yield in_part or value_probes.unused_data(trial, source, self.origin.variables)
+        else:
+            yield in_part or steps_to_compare(trial)
+            program.budget.allow(LONGEST_RUN)
+            clue = probes.ignored_arguments(trial)
+            if clue := clue or in_part or probes.troublesome_inputs(trial):
+                yield clue
 
 
 @contextlib.contextmanager

@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 import math
+import re
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, field
-from functools import partial
+from dataclasses import dataclass, field, replace
+from functools import cached_property, partial
 from itertools import permutations
 from typing import Any, NamedTuple
 
@@ -69,6 +70,10 @@ class Matcher:
     _expected: dict[tuple[str, int], Any] = field(default_factory=dict, init=False)
     _accepted: dict[tuple[str, int, str], bool] = field(default_factory=dict, init=False)
 
+    def on(self, cases: Sequence[dict[str, Any]], **changes: Any) -> Matcher:
+        """Return a matcher like this one, for other cases."""
+        return replace(self, cases=cases, **changes)
+
     def expected(self, n: int, model: Mistake | None = None) -> Any:
         """Return the model's parsed output on a case, or a Failure."""
         model = model or self.solution
@@ -111,9 +116,8 @@ class Matcher:
         They are a listed mistake, a general slip or, if `allow_two` is set, one of each. `order`
         holds the indexes of the cases to compare.
         """
-        for mistake in self.mistakes:
-            if all(self.fits(n, outputs(n), mistake) for n in order):
-                return [mistake.name]
+        if names := self.listed(outputs, order):
+            return names
         # On one case, a mistake that allows many outputs would match some slip by chance.
         combinable = (
             m for m in self.mistakes if allow_two and (len(self.cases) > 1 or not m.accepts)
@@ -124,6 +128,26 @@ class Matcher:
                     return [slip] if model is self.solution else [model.name, slip]
         return []
 
+    def listed(
+        self, outputs: Outputs, order: Sequence[int], slips: Sequence[str] = ()
+    ) -> list[str]:
+        """Return the listed mistake, or the one of `slips`, that reproduces every output, or []."""
+        for mistake in self.mistakes:
+            if all(self.fits(n, outputs(n), mistake) for n in order):
+                return [mistake.name]
+        tests = (pair for pair in self._own_slips if pair[0] in slips) if slips else ()
+        return [slip for slip, fits in tests if all(fits(n, outputs(n)) for n in order)][:1]
+
+    def makes(self, name: str, n: int, given: Any) -> bool:
+        """Return whether an output is what the listed mistake or the slip of this name gives."""
+        if model := next((mistake for mistake in self.mistakes if mistake.name == name), None):
+            return self.fits(n, given, model)
+        return any(fits(n, given) for slip, fits in self._own_slips if slip == name)
+
+    @cached_property
+    def _own_slips(self) -> list[tuple[str, Callable[[int, Any], bool]]]:
+        return list(self._slips(self.solution))
+
     def partial_causes(self, outputs: Outputs) -> list[Cause]:
         """Return the listed mistakes that explain some parts of the output, or most cases."""
         cases = range(len(self.cases))
@@ -131,10 +155,12 @@ class Matcher:
         explained = {
             mistake.name: self._explained_by(mistake, outputs) for mistake in self.mistakes
         }
+        # A mistake that shows on only a few cases may be a special case of another.
+        fewest = len({n for n, _ in unexplained}) / 4
         found = []
         for name in sorted(explained, key=lambda name: -len(explained[name])):
-            if explained[name] and explained[name] <= unexplained:
-                found.append(Cause(name))
+            if len(explained[name]) > fewest and explained[name] <= unexplained:
+                found.append(Cause(name, case=min(explained[name])[0]))
                 unexplained -= explained[name]
         return [*found, SOMETHING_ELSE] if found and unexplained else found
 
@@ -156,11 +182,13 @@ class Matcher:
                 agrees = not self.fits(n, given) and self.fits(n, given, mistake)
             if agrees:
                 agreeing.append(n)
-            if len(affected) > 2 * len(agreeing) + 4:
+            if len(affected) > 4 * len(agreeing) + 6:
                 break
-        # A crash or a few values can match by chance, so require most cases and varied values.
+        # A crash or a few values can match by chance, so require many cases and varied values.
         values = {repr(outputs(n)) for n in agreeing}
-        if len(agreeing) < 0.7 * len(affected) or len(values) < min(3, len(self.cases)):
+        long_values = [value for value in values if re.search(r"\.\d*[1-9]\d\d", value)]
+        share = 0.25 if len(long_values) >= 3 else 0.6
+        if len(agreeing) < share * len(affected) or len(values) < min(3, len(self.cases)):
             return set()
         return {(n, part) for n in agreeing for part in affected[n]}
 
@@ -171,9 +199,12 @@ class Matcher:
             return self.fits(n, given if isinstance(given, Failure) else change(n, given), model)
 
         def rounded(places: int, n: int, given: Any) -> bool:
-            agree = partial(_is_rounded, places)
+            agree = partial(is_rounded, places)
             expected = self.expected(n, model)
             return Failure not in (type(given), type(expected)) and same(given, expected, agree)
+
+        def reordered(n: int, given: Any) -> bool:
+            return isinstance(given, list) and same(sorted(given), sorted(self.expected(n)))
 
         sample = self.expected(len(self.cases) - 1)
         parts = [*sample] if isinstance(sample, dict) else []
@@ -184,6 +215,8 @@ class Matcher:
                 yield slip, partial(undone, partial(self._undo, undo, only))
         for moved in list(permutations(parts))[1:] if model is self.solution else ():
             yield "parts_swapped", partial(undone, partial(_permute_parts, moved))
+        if isinstance(sample, list) and len(self.cases) > 1 and model is self.solution:
+            yield "wrong_order", reordered
         for places in range(1, 6) if len(self.cases) > 1 else ():
             yield "rounded", partial(rounded, places)
 
@@ -195,7 +228,9 @@ class Matcher:
             }
         if isinstance(x, list):
             return [self._undo(undo, None, n, item) for item in x]
-        arrays = (value for value in self.cases[n].values() if isinstance(value, list | np.ndarray))
+        # A function is given its rows as lists. In a value's numbers, a list is only a small table.
+        rows = list if len(self.cases) > 1 else np.ndarray
+        arrays = (value for value in self.cases[n].values() if isinstance(value, rows))
         return x if isinstance(x, str) else undo(x, len(next(arrays, [0])))
 
 
@@ -206,6 +241,7 @@ def _permute_parts(order: Sequence[str], _: int, given: dict[str, Any]) -> dict[
     return {part: moved[part] for part in given} if alike else given
 
 
-def _is_rounded(places: int, given: float, expected: float) -> bool:
+def is_rounded(places: int, given: float, expected: float) -> bool:
+    """Return whether `given` is `expected`, exactly or rounded to this many decimal places."""
     near = abs(given - expected) <= 0.5001 * 10**-places
     return close(given, expected) or (near and close(given, round(given, places)))

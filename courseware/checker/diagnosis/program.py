@@ -10,16 +10,18 @@ import contextlib
 import io
 import pickle
 import re
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, partial
 from importlib import import_module
 from itertools import accumulate
-from types import FrameType, FunctionType, ModuleType
-from typing import Any
+from types import CodeType, FrameType, FunctionType, ModuleType
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from .loop_guard import GUARD_NAME, add_loop_guards, make_loop_guard
+from .budget import Budget, metered
+from .edits.source import METER
 from .tracing import (
     ANSWER,
     UncopiableError,
@@ -29,8 +31,13 @@ from .tracing import (
     steps_in_cell,
 )
 
+if TYPE_CHECKING:
+    from ..question import Question
+
 _MAX_CHARACTERS, _MAX_BYTES, _MAX_CELLS = 6_000, 2_000_000, 50
-_PROVIDED = ("__builtins__", "print", "display", GUARD_NAME)
+# In units of work: to start a run, to compile ten characters, and to copy a variable.
+_RUN_PRICE, _COMPILE_PRICE, _COPY_PRICE = 40, 5, 6
+_PROVIDED = ("__builtins__", "print", "display", METER)
 _SAFE_MODULES = re.compile(
     r"(numpy|course_lib|courseware|course_questions|math|statistics|fractions|decimal|bisect|heapq"
     r"|builtins|copyreg|copy|typing|_?(collections|itertools|functools|operator|warnings)|logging"
@@ -51,6 +58,7 @@ class Origin:
     file: str = ""  # The file and line of the call to `check`, if the answer is a value.
     line: int = 0
     earlier_cells: tuple[str, ...] = ()  # In the order in which they were run.
+    earlier: Mapping[str, Question] = field(default_factory=dict)  # Those above it on its sheet.
 
     @classmethod
     def of(cls, answer: Any, caller: FrameType | None = None) -> Origin:
@@ -75,20 +83,27 @@ class Program:
     text: str  # It ends by setting ANSWER.
     data: list[str]  # The names of the notebook's data that it reads.
     tools: list[str]  # The names of the notebook's modules and functions that it uses.
+    functions: list[str]  # The names of the notebook's functions that the text defines.
     answer_start: int  # Where the answer's own code starts, after the functions that it calls.
+    budget: Budget
     _notebook: bytes
     _states: dict[int, Any] = field(default_factory=dict)
+    _compiled: dict[str, CodeType] = field(default_factory=dict)
 
     @classmethod
-    def from_origin(cls, origin: Origin, *, include_earlier_cells: bool = False) -> Program:
-        """Return a copy of an answer's code, or raise UncopiableError."""
+    def from_origin(
+        cls, origin: Origin, budget: Budget, cells: Sequence[str], given: dict[str, Any]
+    ) -> Program:
+        """Return a copy of an answer's code, or raise UncopiableError.
+
+        A value's code is followed back through `cells`, as far as the sheet's data, `given`.
+        """
         variables = dict(origin.variables)
         if isinstance(origin.answer, FunctionType):
             text = function_source(origin.answer, ANSWER, variables)
         else:
             text = steps_in_cell(origin.file, origin.line)
-            if include_earlier_cells:
-                text = steps_before(text, origin.earlier_cells, variables) + text
+            text = steps_before(text, cells, variables, given) + text
         own = len(text)
         used: dict[str, Any] = {}
         while waiting := sorted((free_names(text) & variables.keys()) - used.keys()):
@@ -105,11 +120,19 @@ class Program:
             used |= _similar_arrays(used, variables)
         tools = [n for n in used if callable(variables[n]) or isinstance(used[n], ModuleType)]
         data = [name for name in used if name not in tools]
-        return cls(text, data, tools, len(text) - own, _pickled(used))
+        meter = partial(metered, uses_pandas=bool(re.search(r"\b(pd|pandas)\b", text)))
+        helpers = meter(text[:-own])
+        functions = re.findall(r"(?m)^def (\w+)", text)
+        text = helpers + meter(text[-own:])
+        return cls(text, data, tools, functions, len(helpers), budget, _pickled(used))
+
+    def variables(self) -> dict[str, Any]:
+        """Return fresh copies of the notebook's variables."""
+        return pickle.loads(self._notebook)
 
     def run(self, text: str, helpers: dict[str, Any]) -> dict[str, Any]:
         """Run the text on fresh copies of the notebook's variables, and return the variables."""
-        return _execute(text, pickle.loads(self._notebook) | helpers)
+        return self._execute(text, self.variables() | helpers)
 
     def run_edited(self, text: str, helpers: dict[str, Any]) -> dict[str, Any]:
         """Run the text as `run` does, but reuse the results of statements before the first edit."""
@@ -123,7 +146,18 @@ class Program:
         for name, old in functions.items():
             variables[name] = FunctionType(old.__code__, variables, name, old.__defaults__)
             variables[name].__kwdefaults__ = old.__kwdefaults__
-        return _execute(text[start:], variables)
+        return self._execute(text[start:], variables)
+
+    def _execute(self, text: str, variables: dict[str, Any]) -> dict[str, Any]:
+        variables["print"] = variables["display"] = lambda *_, **__: None
+        variables[METER] = self.budget.spend
+        price = _RUN_PRICE + _COPY_PRICE * len(self.data)
+        if text not in self._compiled:
+            price += _COMPILE_PRICE * len(text) // 10
+            self._compiled[text] = compile(text, "<copy>", "exec")
+        self.budget.left -= price
+        exec(self._compiled[text], variables)
+        return variables
 
     @cached_property
     def _starts(self) -> list[int]:
@@ -139,16 +173,6 @@ class Program:
         with contextlib.suppress(Exception):  # Such as a generator, which cannot be pickled.
             return None if any(f.__closure__ for f in own.values()) else (_pickled(rest), own)
         return None
-
-
-def _execute(text: str, variables: dict[str, Any]) -> dict[str, Any]:
-    variables["print"] = variables["display"] = lambda *_, **__: None
-    variables[GUARD_NAME] = make_loop_guard()
-    has_loop = re.search(r"(?m)^\s*(for|while)\b", text)  # Skipping the guards is twice as fast.
-    exec(
-        compile(add_loop_guards(ast.parse(text)) if has_loop else text, "<copy>", "exec"), variables
-    )
-    return variables
 
 
 def _pickled(variables: dict[str, Any]) -> bytes:

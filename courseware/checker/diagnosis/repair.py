@@ -3,113 +3,152 @@
 from __future__ import annotations
 
 import ast
-import contextlib
-import re
-import time
-from collections.abc import Callable, Collection, Iterable
-from itertools import chain, combinations, count
-from typing import Any, NamedTuple
+from collections.abc import Collection, Iterable, Iterator
+from itertools import chain, combinations, takewhile
+from typing import TypeVar
 
-from .causes import OMISSION_CAUSES, PITFALL_CAUSES, SLIP_CAUSES, SOMETHING_ELSE, Cause
-from .edits import HELPERS, Edit, Source, edits_of
-from .loop_guard import LoopLimitExceeded
-from .program import Program
-from .tracing import ANSWER
+from .causes import CERTAIN_CAUSES, KINDS, SMALL_EFFECT_CAUSES, SOMETHING_ELSE, Cause
+from .edits import Edit, Source, edits_of
+from .evidence import describe
+from .trial import Rating, Trial
 
-_MAX_RUNS = 4_000
-_MAX_PARTIAL_FIXES = 3
-_MAX_LINES = 6
-
-
-class Rating(NamedTuple):
-    """How an edited answer compares with the learner's original."""
-
-    right: bool = False
-    gain: float = 0  # Above 0 if it is nearer to right.
-    mistakes: tuple[str, ...] = ()  # The known mistakes that explain all that is still wrong.
+_MAX_FOLLOWED = 3  # How many of the edits that help are each tried with a second edit.
+_MIN_CORRECTED = 3  # An edit that corrects fewer cases than this may do so by chance.
+_MAX_EXAMPLES = 12
+T = TypeVar("T")
+_OFTEN_HELP_BY_CHANCE = ("extra_term", "missing_term", "missing_root")
+_TYPED_NUMBER = ("wrong_input", "stands_for_infinity", "stands_for_minus_infinity")
+_SPECIFIC = ("pitfall", "slip")
 
 
 class Repair:
     """A search for edits that make a program right. It tries only those that undo `causes`."""
 
-    def __init__(
-        self,
-        program: Program,
-        rate: Callable[[Any], Rating],
-        causes: Collection[str],
-        deadline: float,
-    ) -> None:
-        self._program, self._rate = program, rate
-        self._deadline, self._runs = deadline, count()
-        self._source = Source(program.text, program.data, program.tools)
-        self._edits = [edit for edit in edits_of(self._source) if edit.cause in causes]
-        # Except for pitfalls, edit helper functions last: they can be slow, and are seldom wrong.
-        self._edits.sort(
-            key=lambda e: e.cause not in PITFALL_CAUSES and e.changes[0][0] < program.answer_start
-        )
-        self._partial_fixes: dict[Edit, Rating] = {}  # Edits that help, but not enough.
-
-    def is_right_with(self, variables: dict[str, Any]) -> bool:
-        """Return whether the unedited code is right when these variables replace the notebook's."""
-        with contextlib.suppress(Exception, SystemExit, LoopLimitExceeded):
-            return self._rate(self._program.run(self._source.text, variables)[ANSWER]).right
-        return False
+    def __init__(self, trial: Trial, source: Source, causes: Collection[str]) -> None:
+        self._trial, self._source = trial, source
+        self._edits = [edit for edit in edits_of(source) if edit.cause in causes]
+        # Among edits of one kind, those to helper functions come last, as they are seldom wrong.
+        kinds, start = list(dict.fromkeys(KINDS.values())), trial.program.answer_start
+        self._edits.sort(key=lambda e: (kinds.index(KINDS[e.cause]), e.changes[0][0] < start))
+        self._ratings: dict[Edit, Rating] = {}
 
     def one_edit(self) -> list[Cause]:
         """Return the cause that a single edit undoes to make the answer right, or []."""
-        return self._first_repair((e,) for e in self._edits if e.cause not in OMISSION_CAUSES)
+        edits = (edit for edit in self._edits if not _replaces_a_calculation(edit))
+        return self._first_repair(((edit,) for edit in edits), share=0.65)
 
-    def two_edits_or_addition(self) -> list[Cause]:
-        """Return the causes that two edits, or one addition, undo. Call `one_edit` first.
+    def wrong_calculation(self) -> list[Cause]:
+        """Return a whole calculation that is wrong. That says where, but not why."""
+        edits = filter(_replaces_a_calculation, self._edits)
+        return self._first_repair(((edit,) for edit in edits), share=0.4)
 
-        Pairs that start with the most helpful single edits come first, then additions, then other
-        pairs.
-        """
-        best_first = sorted(
-            self._partial_fixes,
-            key=lambda e: (not self._partial_fixes[e].mistakes, -self._partial_fixes[e].gain),
+    def two_edits(self) -> list[Cause]:
+        """Return the causes that two edits undo together, or []. Call `one_edit` first."""
+        unfinished = [edit for edit, rating in self._ratings.items() if rating.is_unfinished]
+        for edit in self._affordable(unfinished, share=0.7):
+            self._ratings[edit] = self._trial.rate(self._source.edited(edit))
+        best = self._best_first()[:_MAX_FOLLOWED]
+        seconds = (edit for edit in self._edits if edit.cause != "wrong_step")
+        follow_ups = ((first, edit) for edit in seconds for first in best)
+        likely = [e for e in self._edits if KINDS[e.cause] in _SPECIFIC or e.cause in _TYPED_NUMBER]
+        pairs = chain(follow_ups, combinations(likely, 2))
+        return self._first_repair((pair for pair in pairs if _are_apart(*pair)), share=1)
+
+    def one_of_several(self) -> list[Cause]:
+        """Return the cause behind the edit that helps most, and what remains. Call this last."""
+        best = self._best_first()
+        pitfalls = [edit for edit in best if KINDS[edit.cause] == "pitfall"]
+        pitfalls += (edit for edit in self._edits if edit.cause in CERTAIN_CAUSES)
+        convincing = sorted(filter(self._is_convincing, best), key=self._is_vague)
+        confirmed = (
+            edit
+            for edit in convincing[: 2 * _MAX_FOLLOWED]
+            if self._trial.confirms(self._source.edited(edit), self._ratings[edit])
         )
-        follow_ups = (
-            (fix, edit) for edit in self._edits for fix in best_first[:_MAX_PARTIAL_FIXES]
-        )
-        additions = ((edit,) for edit in self._edits if edit.cause in OMISSION_CAUSES)
-        likely_causes = PITFALL_CAUSES | SLIP_CAUSES
-        likely = (edit for edit in self._edits if edit.cause in likely_causes)
-        return self._first_repair(chain(follow_ups, additions, combinations(likely, 2)))
+        if not (edit := next(chain(pitfalls, confirmed), None)):
+            return []
+        rating = self._ratings.get(edit, Rating())
+        corrected = sorted(n for n, _ in rating.corrected)
+        case = corrected[0] if corrected else self._example([edit])
+        if rating.mistakes:  # The example must display that mistake too.
+            trial, text = self._trial, self._source.edited(edit)
+            left = (n for n in trial.failing if trial.shows(rating.mistakes[0], n))
+            case = next((n for n in left if not trial.gives_the_same(text, [n])), case)
+        cause = describe(edit, [edit] if case in corrected else [], self._source, self._trial, case)
+        return [cause, *([*map(Cause, rating.mistakes)] or [SOMETHING_ELSE])]
 
-    def pitfall(self) -> list[Cause]:
-        """Return a pitfall whose removal helps, and what then remains. Call `one_edit` first."""
-        for edit, rating in self._partial_fixes.items():
-            if edit.cause in PITFALL_CAUSES:
-                return [self._cause(edit), *([*map(Cause, rating.mistakes)] or [SOMETHING_ELSE])]
-        return []
+    def _best_first(self) -> list[Edit]:
+        """Return the edits that help, though not enough. Those that explain the most come first."""
 
-    def _first_repair(self, attempts: Iterable[tuple[Edit, ...]]) -> list[Cause]:
+        def merit(edit: Edit) -> tuple[bool, int, bool]:
+            rating = self._ratings[edit]
+            return any(rating.mistakes), len(rating.corrected), KINDS[edit.cause] in _SPECIFIC
+
+        helpful = (e for e, r in self._ratings.items() if r.corrected or r.mistakes or r.ends_error)
+        return sorted(helpful, key=merit, reverse=True)
+
+    def _is_vague(self, edit: Edit) -> bool:
+        return KINDS[edit.cause] not in _SPECIFIC and not self._ratings[edit].mistakes
+
+    def _is_convincing(self, edit: Edit) -> bool:
+        """Return whether an edit that leaves the answer wrong is still evidence of its cause."""
+        rating, trial = self._ratings[edit], self._trial
+        if edit.cause in ("wrong_variable", "wrong_step") and isinstance(edit.nodes[0], ast.BinOp):
+            return False  # It throws away a whole calculation, with whatever was wrong in it.
+        if edit.cause in _OFTEN_HELP_BY_CHANCE:
+            return bool(rating.parts)
+        # Most edits that leave a listed mistake have put it there, so that alone proves little.
+        if rating.mistakes and edit.cause in SMALL_EFFECT_CAUSES:
+            return True
+        cases = len({case for case, _ in rating.corrected})
+        if KINDS[edit.cause] in _SPECIFIC and rating.mistakes:
+            return bool(rating.parts) or cases >= _MIN_CORRECTED - 1
+        share = 0 if edit.cause in SMALL_EFFECT_CAUSES else 1 / 3 if rating.mistakes else 1 / 2
+        return bool(rating.parts) or cases >= max(_MIN_CORRECTED, share * trial.compared_failures)
+
+    def _affordable(self, attempts: Iterable[T], share: float) -> Iterator[T]:
+        """Yield attempts until they have spent this share of the work that is left."""
+        budget = self._trial.program.budget
+        floor = max(0, budget.left * (1 - share))
+        return takewhile(lambda _: budget.left > floor, attempts)
+
+    def _first_repair(self, attempts: Iterable[tuple[Edit, ...]], share: float) -> list[Cause]:
         """Return the causes for the first set of edits that makes the answer right, or []."""
-        for first, *rest in attempts:
-            if next(self._runs) >= _MAX_RUNS or time.monotonic() > self._deadline:
-                break
-            if (rating := self._rating(first, *rest)).right:
-                # A listed mistake has a better explanation than the edit that undoes it.
-                listed = map(Cause, self._partial_fixes.get(first, rating).mistakes)
-                others = [*listed] or [*map(self._cause, rest)]
-                return list(dict.fromkeys([self._cause(first), *others]))
-            if not rest and (rating.gain or rating.mistakes):
-                self._partial_fixes[first] = rating
+        for edits in self._affordable(attempts, share):
+            rating = self._trial.rate(text := self._source.edited(*edits), quickly=True)
+            # A number's code cannot always be run on other data, and a pitfall needs no such proof.
+            is_plain = len(self._trial.outputs) == 1 and all(
+                KINDS[edit.cause] == "pitfall" for edit in edits
+            )
+            if rating.right and (is_plain or self._trial.confirms(text, rating)):
+                return self._causes(edits)
+            if len(edits) == 1 and not rating.right:
+                self._ratings[edits[0]] = rating
         return []
 
-    def _rating(self, *edits: Edit) -> Rating:
-        try:
-            variables = self._program.run_edited(self._source.edited(*edits), HELPERS)
-            return self._rate(variables[ANSWER])
-        except (Exception, SystemExit, LoopLimitExceeded):  # Most edits break the code.
-            return Rating()
+    def _causes(self, edits: tuple[Edit, ...]) -> list[Cause]:
+        case = self._example(edits)
+        causes = [describe(edit, edits, self._source, self._trial, case) for edit in edits]
+        for n, edit in enumerate(edits if len(edits) > 1 else ()):
+            # A listed mistake has a better explanation than the edit that undoes it.
+            if mistakes := self._ratings.get(edit, Rating()).mistakes:
+                return [causes[n], Cause(mistakes[0], causes[1 - n].code)]
+        return causes
 
-    def _cause(self, edit: Edit) -> Cause:
-        """Return an edit's cause, with the learner's lines to point at."""
-        if isinstance(edit.nodes[0], ast.FunctionDef):
-            return Cause(edit.cause)
-        if edit.cause == "names_swapped":
-            return Cause(edit.cause, " and ".join(dict.fromkeys(new for *_, new in edit.changes)))
-        lines = "\n".join(self._source.lines_marking(edit.nodes)[:_MAX_LINES])
-        return Cause(edit.cause, re.sub(rf"(?m)^{ANSWER} = \((.*?)\)?$", r"\1", lines))
+    def _example(self, edits: Iterable[Edit]) -> int:
+        """Return the smallest failing case on which as many of the edits as possible matter."""
+        trial, texts = self._trial, [self._source.edited(edit) for edit in edits]
+        for wanted in (texts, texts[:1]):
+            for n in trial.failing[:_MAX_EXAMPLES]:
+                if not any(trial.gives_the_same(text, [n]) for text in wanted):
+                    return n
+        return trial.failing[0]
+
+
+def _replaces_a_calculation(edit: Edit) -> bool:
+    return edit.cause == "wrong_step" and not isinstance(edit.nodes[0], ast.Name | ast.Constant)
+
+
+def _are_apart(one: Edit, other: Edit) -> bool:
+    """Return whether two edits change different code, so that neither undoes the other."""
+    return not any(a[0] < b[1] and b[0] < a[1] for a in one.changes for b in other.changes)

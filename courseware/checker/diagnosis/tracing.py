@@ -9,7 +9,10 @@ import re
 import textwrap
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from numbers import Number
+from types import ModuleType
 from typing import Any
+
+import numpy as np
 
 ANSWER = "_answer"
 
@@ -46,19 +49,29 @@ def steps_in_cell(file: str, line: int) -> str:
     return _statements_behind(set(_names(_nodes(text))), source, above=line) + text
 
 
-def steps_before(text: str, cells: Sequence[str], variables: dict[str, Any]) -> str:
-    """Return the statements in earlier cells that last set the numbers which the text reads.
+def steps_before(
+    text: str, cells: Sequence[str], variables: dict[str, Any], given: dict[str, Any]
+) -> str:
+    """Return the statements in earlier cells that last set the variables which the text reads.
 
-    Arrays are not followed: most are the sheet's own, and slow to make.
+    Functions, modules and the sheet's data, `given`, are not followed.
     """
-    steps, followed = "", set[str]()
+    steps, followed = "", {*given}
     while waiting := sorted(free_names(steps + text) - _assigned_names(steps + text) - followed):
         followed.add(name := waiting[0])
-        if isinstance(variables.get(name), Number | dict | tuple):
+        value = variables.get(name, print)
+        is_given = any(equal(value, v) for v in (given, *given.values()) if not np.isscalar(v))
+        if not (is_given or callable(value) or isinstance(value, ModuleType)):
             steps = _last_to_set(name, cells) + steps
-    if not steps:
-        raise UncopiableError
     return steps
+
+
+def equal(one: Any, other: Any) -> bool:
+    """Return whether two numbers, arrays, or dicts of them hold the same values."""
+    if isinstance(one, dict) and isinstance(other, dict):
+        return one.keys() == other.keys() and all(equal(one[key], other[key]) for key in one)
+    is_data = isinstance(one, Number | str | list | np.ndarray) and not isinstance(other, dict)
+    return is_data and np.array_equal(one, other)
 
 
 def _last_to_set(name: str, cells: Sequence[str]) -> str:

@@ -12,7 +12,7 @@ import numpy as np
 
 from courseware.bank.homework import folded
 from courseware.checker import Data, Verdict
-from courseware.checker.diagnosis.causes import WORDS
+from courseware.checker.diagnosis.causes import SUMMARIES
 from courseware.checker.verdict import Rows
 
 from ..assigning.assignment import Assignment, Task
@@ -137,7 +137,7 @@ def _mistake(
     question, _ = assignment.bank.instantiate(
         task.name, assignment.handout(grade.student, grade.typed_id)
     )
-    known = WORDS | _GENERAL_MISTAKES | dict([_ERROR, _UNKNOWN]) | question.explanations
+    known = SUMMARIES | _GENERAL_MISTAKES | dict([_ERROR, _UNKNOWN]) | question.explanations
     statement = question.statement if question.personal else ""
     example = Example(code, rows, statement) if code or rows else None
     # A stored result can name a mistake that an earlier release listed.

@@ -35,7 +35,12 @@ def judge_answers(
     Every verdict is reached before any cause is sought, so that the search cannot cost a mark.
     """
     answers = [_judge_answer(judge, notebook, run, variable_counts) for judge in judges]
-    answers = [_explained(*pair, run) for pair in zip(answers, judges, strict=True)]
+    may_inherit = False  # A listed mistake can be inherited, but only from a wrong function.
+    for n, (found, judge) in enumerate(zip(answers, judges, strict=True)):
+        is_open = may_inherit or not found.verdict.mistake
+        if is_open and judge.question.is_worth_investigating(found.verdict):
+            answers[n] = _explained(found, judge, run)
+        may_inherit |= judge.question.kind == "function" and found.verdict.status == "failed"
     return [
         replace(
             found,
@@ -47,10 +52,8 @@ def judge_answers(
 
 
 def _explained(found: JudgedAnswer, judge: Judge, run: Run) -> JudgedAnswer:
-    if not found.verdict.is_unexplained:
-        return found
-    causes = run.causes(judge.question.name, found.answer)
-    return replace(found, verdict=judge.explained(found.verdict, causes))
+    causes = run.causes(judge.question.name, found.answer, matched=bool(found.verdict.mistake))
+    return replace(found, verdict=judge.explained(found.verdict, found.answer, causes))
 
 
 def _judge_answer(

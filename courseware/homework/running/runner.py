@@ -15,7 +15,7 @@ from ..notebook import Cell
 from .process import Budget, Launch, Stopped, WorkerProcess
 
 _LONGEST_ERROR = 600
-_SECONDS_TO_EXPLAIN = 5.0  # A backstop, since diagnosis has a shorter limit of its own.
+_SECONDS_TO_EXPLAIN = 20.0  # A backstop, since diagnosis has a shorter limit of its own.
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -91,12 +91,13 @@ class Run:
             return Answer(stop=stop)
         return self._observe(self._budget(), 0, name=name, inputs=self._inputs[name])
 
-    def causes(self, name: str, answer: Answer) -> Any:
+    def causes(self, name: str, answer: Answer, *, matched: bool) -> Any:
         """Return the worker's diagnosis of a wrong answer. This may end the worker."""
         request = {"cell": answer.cell, "observed": answer.observed, "inputs": self._inputs[name]}
         with contextlib.suppress(Stopped):
             if self._worker:
-                return self._ask(Budget(_SECONDS_TO_EXPLAIN), name=name, **request).get("causes")
+                budget = Budget(_SECONDS_TO_EXPLAIN)
+                return self._ask(budget, name=name, matched=matched, **request).get("causes")
         return []
 
     def replay(self, cells: Sequence[Cell], name: str) -> Answer:

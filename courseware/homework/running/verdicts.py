@@ -48,12 +48,13 @@ class Judge:
             return self.question.for_homework(verdict)
         return verdict
 
-    def explained(self, verdict: Verdict, causes: Any) -> Verdict:
+    def explained(self, verdict: Verdict, answer: Answer, causes: Any) -> Verdict:
         """Return the verdict with these causes. The worker names causes, but never words them."""
         try:
-            found = [Cause(name, str(code)[:_LONGEST_CODE]) for name, code in causes][:_MOST_CAUSES]
-            return self.question.explained(verdict, found)
-        except (LookupError, TypeError, ValueError):
+            found = [_bounded_cause(*cause) for cause in causes[:_MOST_CAUSES]]
+            example = self.question.example_of(found, answer.observed, self.inputs)
+            return self.question.explained(verdict, found, _as_text(example))
+        except Exception:  # The student's process can send anything at all.
             return verdict
 
     def _remembered(self, observed: Observation) -> Verdict:
@@ -131,6 +132,11 @@ def _bounded(observed: Any) -> Observation:
             if key in part:
                 part[key] = str(part[key])[:1000]
     return observed
+
+
+def _bounded_cause(name: str, code: Any, facts: Any, case: Any) -> Cause:
+    short = {key: str(fact)[:_LONGEST_CODE] for key, fact in facts.items()}
+    return Cause(name, str(code)[:_LONGEST_CODE], short, case)
 
 
 def _as_text(rows: Rows) -> Rows:

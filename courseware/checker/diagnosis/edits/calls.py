@@ -12,26 +12,26 @@ from .source import Proposal, Source, called
 # For each cause, the functions that were used, and those that may have been meant.
 _REPLACEMENTS = [
     ("len_counts_all", "len size", "_np.sum"),
-    ("drops_repeats", "set", "list"),
+    ("len_counts_rows", "len", "_np.size"),
+    ("set_drops_repeats", "set", "list"),
     ("sum_for_count", "sum", "_np.size"),
     ("cuts_off_fraction", "int round floor ceil", "_math.ceil _math.floor"),
-    ("wrong_end", "min", "max"),
-    ("wrong_end", "max", "min"),
-    ("wrong_end", "argmin", "argmax"),
-    ("wrong_end", "argmax", "argmin"),
-    ("wrong_end", "nanargmin", "nanargmax"),
-    ("wrong_end", "nanargmax", "nanargmin"),
+    *(("lowest_for_highest", f"{f}min", f"{f}max") for f in ("", "arg", "nanarg", "idx")),
+    *(("lowest_for_highest", f"{f}max", f"{f}min") for f in ("", "arg", "nanarg", "idx")),
     *(("nan_spreads", f, f"_np.nan{f}") for f in ("argmin", "argmax", "min", "max", "mean", "sum")),
     *(("nan_spreads", f, f"_np.nan{f}") for f in ("percentile", "quantile")),
-    ("and_for_or", "any logical_or", "_np.all _np.logical_and"),
-    ("and_for_or", "all logical_and", "_np.any _np.logical_or"),
+    ("any_for_all", "any", "_np.all"),
+    ("any_for_all", "all", "_np.any"),
+    ("and_for_or", "logical_or", "_np.logical_and"),
+    ("and_for_or", "logical_and", "_np.logical_or"),
+    *(("boundary", *pair) for pair in (("ge", "gt"), ("gt", "ge"), ("le", "lt"), ("lt", "le"))),
     ("wrong_function", "sum mean median max min", "_np.sum _np.mean"),
     ("wrong_function", "min max argmin argmax", "_np.min _np.max _np.argmin _np.argmax"),
     ("wrong_function", "sort sorted argsort unique set", "_np.sort _np.argsort _np.unique"),
     ("wrong_function", "percentile quantile", "_np.percentile _np.quantile"),
     ("wrong_variable", "len", "_zeros"),
     ("wrong_function", "isclose", "_np.equal"),
-    ("wrong_function", "zip", "_pairs"),
+    ("only_side_by_side", "zip", "_pairs"),
 ]
 _ROUNDING = ("int", "round", "around", "floor", "ceil", "rint", "astype")
 _ORDERING = ("sort", "sorted", "argsort", "unique", "linspace", "arange", "range")
@@ -88,8 +88,10 @@ def _other_arguments(node: ast.Call, source: Source) -> Iterator[Proposal]:
     axes = [keyword for keyword in node.keywords if keyword.arg == "axis"]
     for axis in (0, 1, None) if called(node) in _REDUCING else ():
         yield "wrong_axis", without(axes, f"axis={axis}")
+    if source.bare(node.func) == "sum" and len(node.args) == 1:
+        yield "wrong_axis", f"_np.sum({source[node.args[0]]}, axis=1)"
     for keyword in node.keywords:
-        cause = {"reverse": "wrong_end", "dtype": "integer_array"}.get(keyword.arg or "")
+        cause = {"reverse": "lowest_for_highest", "dtype": "integer_array"}.get(keyword.arg or "")
         yield cause or "wrong_setting", without([keyword])
     if len(node.args) > 1 and all(isinstance(value, ast.Name) for value in node.args[:2]):
         for rows in (f"{sign}{name}" for name in source.variables(node) for sign in ("", "~")):
@@ -103,11 +105,13 @@ def _other_arguments(node: ast.Call, source: Source) -> Iterator[Proposal]:
 def _other_results(node: ast.Call, source: Source) -> Iterator[Proposal]:
     name, text = called(node), source[node]
     if name in _ORDERING:
-        yield "wrong_end", f"{text}[::-1]"
+        yield "lowest_for_highest", f"{text}[::-1]"
     if name in ("where", "nonzero") and len(node.args) == 1:
         yield "where_is_a_tuple", f"{text}[0]"
     if name.endswith("_like") or name in ("full", "array", "copy"):
         yield "integer_array", f"{text}.astype(float)"
+    if name.endswith(("argmin", "argmax")) or name == "index":
+        yield from (("position_for_value", f"{data}[{text}]") for data in source.variables(node))
     if name == "abs" and node.args:
         yield "needless_step", f"-{source[node.args[0]]}"
     if name == "mean":

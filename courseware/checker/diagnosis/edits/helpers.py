@@ -26,6 +26,8 @@ def _candidates(values: Any, grid: Any) -> Any:
 
 def _in_order(key: Any, *arguments: Any) -> list[Any]:
     """Return the arguments, with each that has the shape of `key` sorted by it."""
+    if key.dtype.kind != "f":  # Sorting by a label can line up two arrays by chance.
+        return list(arguments)
     order = np.argsort(key, kind="stable")
     return [value[order] if np.shape(value) == np.shape(key) else value for value in arguments]
 

@@ -14,6 +14,7 @@ _SIGNS: dict[type, str] = {
     **{ast.Lt: "<", ast.LtE: "<=", ast.Gt: ">", ast.GtE: ">=", ast.Eq: "==", ast.NotEq: "!="},
     **{ast.Is: "is", ast.IsNot: "is not", ast.In: "in", ast.NotIn: "not in"},
     **{ast.BitAnd: "&", ast.BitOr: "|", ast.BitXor: "^", ast.And: "and", ast.Or: "or"},
+    ast.MatMult: "@",
 }
 _REPLACEMENTS = {
     "boundary": {"<": "<=", "<=": "<", ">": ">=", ">=": ">"},
@@ -21,7 +22,7 @@ _REPLACEMENTS = {
     "and_for_or": {"&": "|", "|": "&", "and": "or", "or": "and"},
     "and_on_arrays": {"and": "&", "or": "|"},
     "caret_for_power": {"^": "**"},
-    "whole_division": {"//": "/"},
+    "floor_division": {"//": "/"},
 }
 _FAMILIES = {"wrong_comparison": "== != < <= > >=", "wrong_operator": "+ - * / **"}
 
@@ -49,13 +50,24 @@ def operator_edits(node: Any, source: Source) -> Iterator[Proposal]:
         yield from _regroupings(node, source)
 
 
+def open_signs(node: ast.expr, source: Source) -> str:
+    """Return the operators with which to add a term to a node.
+
+    A sum or a product is given a new term only as a whole, so that feedback marks all of it.
+    """
+    operator = getattr(source.parents[node], "op", None)
+    if isinstance(operator, ast.Add | ast.Sub):
+        return "*/"
+    return "+-" if isinstance(operator, ast.Mult | ast.Div) else "+-*/"
+
+
 def _misused_operators(
     node: Any, source: Source, texts: list[str], signs: list[str]
 ) -> Iterator[Proposal]:
     """Yield edits for operators that do not do what the learner probably expected."""
     first, last = texts[0], texts[-1]
     match signs, node:
-        case ["-" | "/"], _:
+        case ["-" | "/" | "@"], _:
             if (first, signs) != ("(1)", ["-"]):  # x - 1 would only mask a sign error elsewhere.
                 yield "wrong_way_round", _joined(texts[::-1], signs)
             if signs == ["/"]:

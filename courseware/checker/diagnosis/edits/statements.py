@@ -40,7 +40,8 @@ def _moves(node: ast.stmt, source: Source) -> Iterator[Proposal]:
     if node is block[-1] and isinstance(parent, _LOOP if isinstance(node, ast.Return) else _BLOCK):
         for outer in (parent, source.parents[parent]):
             if isinstance(outer, _BLOCK):
-                yield "inside_the_block", [removal, source.after(outer, indented_like(outer))]
+                cause = "returns_in_loop" if isinstance(node, ast.Return) else "inside_the_block"
+                yield cause, [removal, source.after(outer, indented_like(outer))]
     if isinstance(above, _LOOP) and not isinstance(node, ast.Return):
         yield (
             "outside_the_loop",

@@ -6,8 +6,12 @@ import ast
 import builtins
 from collections.abc import Iterator
 from difflib import get_close_matches
+from itertools import combinations
 from typing import Any
 
+import numpy as np
+
+from .operators import open_signs
 from .source import Change, Proposal, Source, called
 
 _MAX_SIBLINGS = 16
@@ -15,6 +19,10 @@ _MAX_SIBLINGS = 16
 
 def value_edits(node: Any, source: Source) -> Iterator[Proposal]:
     parent = source.parents[node]
+    if isinstance(node, ast.Tuple) and all(isinstance(item, ast.Name) for item in node.elts):
+        for one, other in combinations(node.elts, 2):
+            swap = [source.put(one, source.bare(other)), source.put(other, source.bare(one))]
+            yield "listed_out_of_order", swap
     if not isinstance(node, ast.expr) or type(getattr(node, "ctx", ast.Load())) is not ast.Load:
         return
     if isinstance(node, ast.Name):
@@ -44,7 +52,7 @@ def value_edits(node: Any, source: Source) -> Iterator[Proposal]:
         case ast.Subscript(value, index):
             yield from _other_indexes(value, index, source)
         case ast.SetComp():
-            yield "drops_repeats", f"[{source.bare(node)[1:-1]}]"
+            yield "set_drops_repeats", f"[{source.bare(node)[1:-1]}]"
         case ast.IfExp(test, yes, no):
             yield "wrong_way_round", f"{source[no]} if {source[test]} else {source[yes]}"
             yield from (("needless_branch", source[side]) for side in (yes, no))
@@ -53,7 +61,9 @@ def value_edits(node: Any, source: Source) -> Iterator[Proposal]:
         yield "rows_for_columns", f"[*zip(*{text})]"
     if _is_position(node, parent):
         steps = ("+ 1",) if text == "(0)" else ("+ 1", "- 1")  # -1 is the far end, not a neighbour.
-        yield from (("off_by_one", f"{text} {step}") for step in steps)
+        indexed = getattr(source.parents[parent], "value", None)
+        cause = "loc_includes_end" if getattr(indexed, "attr", "") == "loc" else "off_by_one"
+        yield from ((cause, f"{text} {step}") for step in steps)
     if isinstance(node, ast.Compare) and not isinstance(parent, ast.BinOp | ast.BoolOp):
         cause = "missing_term" if isinstance(parent, ast.If | ast.IfExp) else "wrong_rows"
         for name in source.variables(node):
@@ -84,6 +94,10 @@ def _other_names(node: ast.Name, name: str, source: Source) -> Iterator[Proposal
         return
     yield from ((cause, other) for other in own if other != name)
     yield from ((cause, f"len({other})") for other in source.arguments(node) if name not in own)
+    answer = [n for n in source.tree.body if isinstance(n, ast.FunctionDef)][-1:]
+    if name not in own and answer and name in source.variables(answer[0].body[0]):
+        # A helper function reads a name that only its caller has.
+        yield cause, [source.before(answer[0].body[0], f"globals()[{name!r}] = {name}")]
     uses = [n for n in ast.walk(source.function(node)) if isinstance(n, ast.Name)]
     uses = sorted((n for n in uses if type(n.ctx) is ast.Load), key=source.span)
     if name in own and node is next(n for n in uses if n.id == name):
@@ -94,15 +108,20 @@ def _other_names(node: ast.Name, name: str, source: Source) -> Iterator[Proposal
 
 def _other_numbers(node: ast.expr, source: Source) -> Iterator[Proposal]:
     value, arguments = getattr(node, "value", None), source.arguments(node)
-    yield from (("fixed_number", name) for name in arguments)
+    for name in arguments:
+        is_array = np.ndim(source.steps.get(name, 0)) > 0
+        yield "wrong_variable" if is_array else "fixed_number", name
     if isinstance(value, int) and value > 2:
         yield from (("fixed_number", f"len({name})") for name in arguments)
+        yield from (("one_too_many", f"{value} {sign} 1") for sign in "+-")
     if isinstance(value, float):
-        yield from (("misplaced_point", f"{value} * {by}") for by in (0.1, 10, 0.01, 100))
+        yield "opposite", f"1 - {value}"
+        scales = () if value in (0, 1) else (0.1, 10, 0.01, 100)
+        yield from (("misplaced_point", f"{value * by:.12g}") for by in scales)
     if not _is_position(node, source.parents[node]):
         is_limit = isinstance(value, int | float) and type(source.parents[node]) is not ast.Compare
-        cause = "stands_for_infinity" if is_limit else "wrong_number"
-        yield from ((cause, text) for text in ("_np.inf", "-_np.inf"))
+        yield "stands_for_infinity" if is_limit else "wrong_number", "_np.inf"
+        yield "stands_for_minus_infinity" if is_limit else "wrong_number", "-_np.inf"
         yield from (("wrong_number", text) for text in ("0", "1", "2", "0.5", "_np.nan"))
 
 
@@ -123,12 +142,12 @@ def _other_indexes(value: ast.expr, index: ast.expr, source: Source) -> Iterator
     if not isinstance(index, ast.Constant | ast.Slice | ast.Tuple):
         yield "numbers_as_mask", _masked(index, source)
     has_step = isinstance(index, ast.Slice) and index.step
-    yield "wrong_end" if has_step else "needless_step", source[value]
+    yield "lowest_for_highest" if has_step else "needless_step", source[value]
     if isinstance(index, ast.Tuple) and len(index.elts) == 2:
         row, column = map(source.bare, index.elts)
         yield "wrong_way_round", f"{source[value]}[{column}, {row}]"
     else:
-        yield "wrong_end", f"{source[value]}[::-1][{source.bare(index)}]"
+        yield "lowest_for_highest", f"{source[value]}[::-1][{source.bare(index)}]"
 
 
 def _masked(node: ast.expr, source: Source) -> list[Change]:
@@ -145,13 +164,21 @@ def _other_quantities(node: ast.expr, source: Source) -> Iterator[Proposal]:
         return
     if not isinstance(node, ast.Name):
         yield from (("wrong_variable", name) for name in source.variables(node))
-    if not (isinstance(node, ast.Name) and isinstance(parent, ast.Call)):
-        yield from (("opposite", new) for new in (f"~_mask{text}", f"1 - {text}", f"-{text}"))
+    opposites = f"~_mask{text}", f"1 - {text}", f"-{text}"
+    is_argument = isinstance(node, ast.Name) and isinstance(parent, ast.Call)
+    yield from (("opposite", new) for new in opposites[: 1 if is_argument else 3])
+    if isinstance(node, ast.BinOp):
+        yield "missing_root", f"{text} ** 0.5"
+    if isinstance(parent, ast.BinOp) and isinstance(parent.op, ast.MatMult | ast.Mult):
+        yield "wrong_axis", f"{text}.T"
     if isinstance(parent, ast.BinOp | ast.AugAssign):
         yield from (("wrong_weight", f"{text} {by}") for by in ("* 2", "/ 2", "** 2"))
-    if isinstance(parent, ast.BinOp | ast.Assign | ast.Return | ast.AugAssign):
+    if isinstance(parent, ast.BinOp | ast.Assign | ast.Return | ast.AugAssign | ast.Dict):
+        yield from (("missing_term", new) for new in (f"{text} + 1", f"{text} - 1", f"1 / {text}"))
         for name in source.variables(node):
-            yield from (("missing_term", f"{text} {sign} {name}") for sign in "+-*/")
+            yield from (
+                ("missing_term", f"{text} {sign} {name}") for sign in open_signs(node, source)
+            )
 
 
 def _is_position(node: ast.expr, parent: ast.AST) -> bool:

@@ -4,7 +4,7 @@
 {inputs}, after {check}  observes what cl.check was given.  Reply {observed, skipped_line}.
 {}, after either         carries on with the cell.
 {name, inputs}           observes a variable.  Reply likewise, with no `observed` if it is unset.
-{name, cell, observed, inputs}  seeks why that answer is wrong.  Reply {causes}.
+{name, cell, observed, inputs, matched}  seeks why that answer is wrong.  Reply {causes}.
 """
 
 from __future__ import annotations
@@ -132,12 +132,12 @@ class Worker:
             "skipped_line": self._shell.dependencies.skipped_line(),
         }
 
-    def _investigate(self, name: str, cell: int, observed: Message, inputs: list[Any]) -> Message:
+    def _investigate(self, name: str, cell: int, **request: Any) -> Message:
         if name not in self._bank.sheet_of:  # An instructor's answers never come here.
             return {"causes": []}
         question, data = self._bank.instantiate(name, self._handout)
-        origin = self._origins.get((name, cell), UNKNOWN_ORIGIN)
-        return {"causes": question.investigate(origin, observed, inputs, data)}
+        origin = self._bank.placed(name, self._origins.get((name, cell), UNKNOWN_ORIGIN))
+        return {"causes": question.investigate(origin, data=data, **request)}
 
     def _attempt(self, step: Callable[..., Message], *arguments: Any, **named: Any) -> Message:
         try:
