@@ -20,8 +20,8 @@ _MAX_SIBLINGS = 16
 def value_edits(node: Any, source: Source) -> Iterator[Proposal]:
     parent = source.parents[node]
     if isinstance(node, ast.Tuple) and all(isinstance(item, ast.Name) for item in node.elts):
-        for one, other in combinations(node.elts, 2):
-            swap = [source.put(one, source.bare(other)), source.put(other, source.bare(one))]
+        for a, b in combinations(node.elts, 2):
+            swap = [source.put(a, source.bare(b)), source.put(b, source.bare(a))]
             yield "listed_out_of_order", swap
     if not isinstance(node, ast.expr) or type(getattr(node, "ctx", ast.Load())) is not ast.Load:
         return
