@@ -105,8 +105,9 @@ def main() -> None:
     for kind, found in sorted(verdicts.items()):
         passed, named = sum(v.passed for v in found), sum(bool(v.mistake) for v in found)
         print(f"{kind:24}{len(found):7}{passed:8}{named:13}")
+    median, ninth_decile = statistics.quantiles(seconds, n=10)[4::4]
     print(
-        f"Seconds for a verdict: median {statistics.median(seconds):.2f}, most {max(seconds):.2f}"
+        f"Seconds: median {median:.2f}, 90th percentile {ninth_decile:.2f}, most {max(seconds):.2f}"
     )
 
 
