@@ -65,7 +65,8 @@ class Trial:
         if (key := id(case)) not in self._steps:
             solve = partial(self.matcher.apply, self.matcher.solution.wrong, dict(case))
             frame = last_frame(self.question, solve)
-            self.solution_uses.update(frame.f_code.co_names if frame else ())
+            if frame:
+                self.solution_uses |= frame.f_globals.keys() & {*frame.f_code.co_names}
             # Keeping the case stops its id from being reused.
             self._steps[key] = {**(frame.f_locals if frame else {}), "_case": case}
         return self._steps[key]
