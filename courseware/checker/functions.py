@@ -141,7 +141,7 @@ class FunctionQuestion(Question):
         investigation = Investigation(origin, matcher, outputs, trial, edits)
         causes = investigation.causes(only_inherited=matched)
         if error and not matched and all(cause.name == "steps" for cause in causes):
-            return [Cause(advice.cause)] if advice.cause else []
+            return [Cause(advice.cause), *causes] if advice.cause else causes
         return causes
 
     def example_of(self, causes: list[Cause], observed: Observation, inputs: list[Case]) -> Rows:

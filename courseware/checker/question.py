@@ -166,9 +166,11 @@ class Question(ABC):
         advice = []
         for n, cause in enumerate(causes, 1):
             mark = f"({n})" if len(causes) > 1 else ""
-            advice.append(
-                f"{mark} {self.explanations.get(cause.name) or explanation(cause)}".strip()
-            )
+            # A listed mistake that is found by editing the code describes the edited code.
+            is_later = n > 1 and not cause.facts and (causes[0].code or causes[0].facts)
+            lead = f"{mark} After that, one more mistake remains." if is_later else mark
+            text = self.explanations.get(cause.name) or explanation(cause)
+            advice.append(f"{lead} {text}".strip())
             if cause.code:
                 rows.append((f"look at {mark}".strip(), cause.code))
         return replace(

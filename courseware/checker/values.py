@@ -125,7 +125,12 @@ class ValueQuestion(Question):
     ) -> list[Cause]:
         matcher, given = self._matcher(data), self.answer_type.read(observed["value"])
         trial = partial(ValueTrial, self.name, self._output, self.draw)
-        return Investigation(origin, matcher, [given], trial).causes(only_inherited=matched)
+        causes = Investigation(origin, matcher, [given], trial).causes(only_inherited=matched)
+        if causes or matched or _count_digits(given) <= _DISTINCTIVE_DIGITS:
+            return causes
+        # A listed mistake, worked out from rounded steps.
+        nearly = matcher.on(matcher.cases, agree=partial(math.isclose, rel_tol=1e-3))
+        return [*map(Cause, nearly.listed(lambda _: given, [0]))]
 
     def _judge(self, observed: Observation, inputs: list[Case], data: Data) -> Verdict:
         matcher, given = self._matcher(data), self.answer_type.read(observed["value"])

@@ -314,10 +314,18 @@ def test_over_the_banks_every_right_answer_passes_and_no_wrong_one(monkeypatch, 
 
 
 @pytest.mark.slow
-def test_most_answers_in_a_sample_of_the_banks_are_explained():
-    wrong = [answer for answer in answers("tuning") if len(answer.causes) == 1][::8]
+def test_most_answers_in_a_sample_of_the_banks_are_explained(monkeypatch):
+    def findings(search, *arguments):
+        try:
+            yield from real(search, *arguments)
+        except Exception as error:  # A learner would only get less feedback.
+            errors.append(error)
+
+    real, errors = investigation.Investigation._findings, []
+    monkeypatch.setattr(investigation.Investigation, "_findings", findings)
+    wrong = [answer for answer in answers("tuning") if len(answer.causes) == 1][::12]
     named = [answer.verdict()[0].mistake is not None for answer in wrong]
-    assert np.mean(named) >= 0.85
+    assert np.mean(named) >= 0.9 and errors == []
 
 
 def test_slow_steps_above_an_edit_are_not_run_again_for_each(monkeypatch):

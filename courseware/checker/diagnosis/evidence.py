@@ -15,6 +15,7 @@ from ..answer_types import is_rounding_of, listed, show
 from ..plain import to_plain
 from .causes import Cause
 from .edits import Edit, Source
+from .matching import Failure
 from .tracing import ANSWER
 from .trial import CRASHES, LONGEST_RUN, Trial, last_frame
 
@@ -52,8 +53,9 @@ def describe(edit: Edit, repair: Sequence[Edit], source: Source, trial: Trial, c
 
 
 def steps_to_compare(trial: Trial) -> list[Cause]:
-    """Return a note of the learner's variables and the solution's, on the first failing case."""
-    case = trial.matcher.cases[n := trial.failing[0]]
+    """Return a note of the learner's variables and the solution's, on one failing case."""
+    n = min(trial.failing, key=lambda n: not isinstance(trial.outputs[n], Failure))
+    case = trial.matcher.cases[n]
     trial.program.budget.allow(LONGEST_RUN)
     variables = trial.program.run(trial.program.text, {})
     frame = last_frame(trial.question, partial(trial.output, variables[ANSWER], case))
@@ -61,7 +63,9 @@ def steps_to_compare(trial: Trial) -> list[Cause]:
     worked = {name: trial.steps(case).get(name) for name in trial.intermediate_steps()}
 
     def in_words(values: Mapping[str, Any]) -> str:
-        texts = ((name, _text(values[name], brief=True)) for name in values if name not in case)
+        texts = (
+            (name, _text(values[name], brief=True)) for name in values if name not in (*case, "_")
+        )
         return listed([f"`{name}` is {text}" for name, text in texts if text][:_MAX_VARIABLES])
 
     facts = {"inputs": in_words(own), "step": in_words(worked)}
@@ -88,12 +92,19 @@ def _names(edit: Edit, source: Source, trial: Trial) -> dict[str, str]:
         facts["loop"] = _quoted(loop, source).rstrip(":")
     if edit.cause == "wrong_inputs":
         facts["code"] = listed([*dict.fromkeys(map(source.shown, edit.nodes))])
+        names = dict.fromkeys(re.findall(r"'(\w+)'", "".join(c[2] for c in edit.changes)))
+        if set(names) <= set(source.variables(node)):
+            facts["new"] = listed([f"`{name}`" for name in names])
+        return facts
+    if edit.cause in ("listed_out_of_order", "wrong_way_round") and len(edit.changes) == 2:
+        facts["new"] = listed([f"`{change[2]}`" for change in reversed(edit.changes)])
+        return facts
     if function := re.match(r"_(np\.\w+)\(", new):
         facts["new"] = function[1]
     elif new in source.variables(node) or re.fullmatch(r"len\(\w+", new):
         facts["new"] = new + ")" * new.count("(")
     if step := re.search(r"_step\('(\w+)", new):
-        facts["step"] = step[1].replace("_", " ")
+        facts["step"] = step[1]
         number = trial.steps(trial.matcher.cases[0]).get(step[1])
         facts["term"] = f"the question's {_text(number)}"
     elif edit.cause == "extra_term":

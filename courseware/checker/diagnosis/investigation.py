@@ -102,7 +102,9 @@ class Investigation:
         if in_part and SOMETHING_ELSE not in in_part:
             return
         place = repair.wrong_calculation()
-        causes = repair.two_edits() or (repair.one_of_several() if not place else [])
+        causes = repair.two_edits()
+        if not causes and not place:
+            causes = repair.one_of_several([cause.name for cause in in_part])
         if SOMETHING_ELSE in causes:  # Of two incomplete explanations, a listed one is clearer.
             causes = in_part or causes
         if causes := causes or place:

@@ -177,6 +177,9 @@ class Matcher:
                 if len(self.cases) == 1:  # The mistake may not have reached the later parts.
                     own = {parts[0], *self.wrong_parts(n, given)}
                     affected[n] = parts = [part for part in parts if part in own]
+                    if self._is_telltale(mistake, parts[0], given):  # Later parts may have more.
+                        parts = [p for p in parts if same(given[p], wrong[p], self.agree)]
+                        affected[n] = parts
                 agrees = all(same(given[part], wrong[part], self.agree) for part in parts)
             else:
                 agrees = not self.fits(n, given) and self.fits(n, given, mistake)
@@ -191,6 +194,16 @@ class Matcher:
         if len(agreeing) < share * len(affected) or len(values) < min(3, len(self.cases)):
             return set()
         return {(n, part) for n in agreeing for part in affected[n]}
+
+    def _is_telltale(self, mistake: Mistake, part: str, given: dict[str, Any]) -> bool:
+        """Return whether one part of a value has several digits, and fits this mistake alone."""
+        outputs = ((other, self.expected(0, other)) for other in self.mistakes)
+        fitting = [
+            other
+            for other, wrong in outputs
+            if isinstance(wrong, dict) and same(given[part], wrong[part], self.agree)
+        ]
+        return fitting == [mistake] and bool(re.search(r"[1-9].*[1-9]", repr(given[part])))
 
     def _slips(self, model: Mistake) -> Iterator[tuple[str, Callable[[int, Any], bool]]]:
         """Yield each general slip's name, and a test for the model's output with that slip."""

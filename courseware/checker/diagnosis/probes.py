@@ -68,7 +68,8 @@ def troublesome_inputs(trial: Trial) -> list[Cause]:
     matters = (
         not any(right for right, _ in changes) and sum(own for _, own in changes) >= _MIN_EVIDENCE
     )
-    return [Cause("depends_on_order")] if matters else []
+    shown = min(trial.failing, key=lambda n: isinstance(trial.outputs[n], Failure))
+    return [Cause("depends_on_order", case=shown)] if matters else []
 
 
 def _unedited(trial: Trial) -> Call:

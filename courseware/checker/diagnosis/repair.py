@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import ast
 from collections.abc import Collection, Iterable, Iterator
-from itertools import chain, combinations, takewhile
+from itertools import chain, combinations, product, takewhile
 from typing import TypeVar
 
 from .causes import CERTAIN_CAUSES, KINDS, SMALL_EFFECT_CAUSES, SOMETHING_ELSE, Cause
@@ -16,8 +16,8 @@ _MAX_FOLLOWED = 3  # How many of the edits that help are each tried with a secon
 _MIN_CORRECTED = 3  # An edit that corrects fewer cases than this may do so by chance.
 _MAX_EXAMPLES = 12
 T = TypeVar("T")
-_OFTEN_HELP_BY_CHANCE = ("extra_term", "missing_term", "missing_root")
-_TYPED_NUMBER = ("wrong_input", "stands_for_infinity", "stands_for_minus_infinity")
+_OFTEN_HELP_BY_CHANCE = ("extra_term", "missing_term", "missing_root", "missing_one")
+_INFINITIES = ("stands_for_infinity", "stands_for_minus_infinity")
 _SPECIFIC = ("pitfall", "slip")
 
 
@@ -50,16 +50,21 @@ class Repair:
         best = self._best_first()[:_MAX_FOLLOWED]
         seconds = (edit for edit in self._edits if edit.cause != "wrong_step")
         follow_ups = ((first, edit) for edit in seconds for first in best)
-        likely = [e for e in self._edits if KINDS[e.cause] in _SPECIFIC or e.cause in _TYPED_NUMBER]
-        pairs = chain(follow_ups, combinations(likely, 2))
+        likely = [e for e in self._edits if KINDS[e.cause] in _SPECIFIC or e.cause == "wrong_input"]
+        limits = ([e for e in self._edits if e.cause == cause] for cause in _INFINITIES)
+        pairs = chain(product(*limits), follow_ups, combinations(likely, 2))
         return self._first_repair((pair for pair in pairs if _are_apart(*pair)), share=1)
 
-    def one_of_several(self) -> list[Cause]:
-        """Return the cause behind the edit that helps most, and what remains. Call this last."""
+    def one_of_several(self, explained: Collection[str]) -> list[Cause]:
+        """Return the cause behind the edit that helps most, and what remains. Call this last.
+
+        `explained` names the listed mistakes that already explain much of the unedited answer.
+        """
         best = self._best_first()
         pitfalls = [edit for edit in best if KINDS[edit.cause] == "pitfall"]
         pitfalls += (edit for edit in self._edits if edit.cause in CERTAIN_CAUSES)
-        convincing = sorted(filter(self._is_convincing, best), key=self._is_vague)
+        needed = (e for e in best if self._adds_to(e, explained) and self._is_convincing(e))
+        convincing = sorted(needed, key=self._is_vague)
         confirmed = (
             edit
             for edit in convincing[: 2 * _MAX_FOLLOWED]
@@ -75,6 +80,8 @@ class Repair:
             left = (n for n in trial.failing if trial.shows(rating.mistakes[0], n))
             case = next((n for n in left if not trial.gives_the_same(text, [n])), case)
         cause = describe(edit, [edit] if case in corrected else [], self._source, self._trial, case)
+        # Another variable may suit the cases that were corrected, and still not be the right one.
+        cause = cause._replace(facts={**cause.facts, "new": ""}) if self._is_vague(edit) else cause
         return [cause, *([*map(Cause, rating.mistakes)] or [SOMETHING_ELSE])]
 
     def _best_first(self) -> list[Edit]:
@@ -87,6 +94,10 @@ class Repair:
         helpful = (e for e, r in self._ratings.items() if r.corrected or r.mistakes or r.ends_error)
         return sorted(helpful, key=merit, reverse=True)
 
+    def _adds_to(self, edit: Edit, explained: Collection[str]) -> bool:
+        rating = self._ratings[edit]
+        return bool(rating.corrected) or not set(rating.mistakes).intersection(explained)
+
     def _is_vague(self, edit: Edit) -> bool:
         return KINDS[edit.cause] not in _SPECIFIC and not self._ratings[edit].mistakes
 
@@ -95,6 +106,8 @@ class Repair:
         rating, trial = self._ratings[edit], self._trial
         if edit.cause in ("wrong_variable", "wrong_step") and isinstance(edit.nodes[0], ast.BinOp):
             return False  # It throws away a whole calculation, with whatever was wrong in it.
+        if rating.has_side_effects and self._is_vague(edit):
+            return False
         if edit.cause in _OFTEN_HELP_BY_CHANCE:
             return bool(rating.parts)
         # Most edits that leave a listed mistake have put it there, so that alone proves little.
@@ -146,7 +159,7 @@ class Repair:
 
 
 def _replaces_a_calculation(edit: Edit) -> bool:
-    return edit.cause == "wrong_step" and not isinstance(edit.nodes[0], ast.Name | ast.Constant)
+    return edit.cause == "wrong_step" and not isinstance(edit.nodes[0], ast.Constant)
 
 
 def _are_apart(one: Edit, other: Edit) -> bool:

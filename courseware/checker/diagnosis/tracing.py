@@ -57,12 +57,15 @@ def steps_before(
     Functions, modules and the sheet's data, `given`, are not followed.
     """
     steps, followed = "", {*given}
+    wanted: dict[int, list[str]] = {}  # The names to take from each cell, by its index.
     while waiting := sorted(free_names(steps + text) - _assigned_names(steps + text) - followed):
         followed.add(name := waiting[0])
         value = variables.get(name, print)
         is_given = any(equal(value, v) for v in (given, *given.values()) if not np.isscalar(v))
-        if not (is_given or callable(value) or isinstance(value, ModuleType)):
-            steps = _last_to_set(name, cells) + steps
+        is_followed = not (is_given or callable(value) or isinstance(value, ModuleType))
+        if is_followed and (n := _last_to_set(name, cells)) is not None:
+            wanted.setdefault(n, []).append(name)
+            steps = "".join(_statements_behind(wanted[n], cells[n]) for n in sorted(wanted))
     return steps
 
 
@@ -74,15 +77,15 @@ def equal(one: Any, other: Any) -> bool:
     return is_data and np.array_equal(one, other)
 
 
-def _last_to_set(name: str, cells: Sequence[str]) -> str:
-    """Return the statements that compute a variable, from the latest cell that sets it."""
-    for cell in (cell for cell in reversed(cells) if name in re.findall(r"\w+", cell)):
+def _last_to_set(name: str, cells: Sequence[str]) -> int | None:
+    """Return the index of the latest cell that sets a variable, if that is known."""
+    for n in (n for n in reversed(range(len(cells))) if name in re.findall(r"\w+", cells[n])):
         with contextlib.suppress(SyntaxError):
-            if steps := _statements_behind([name], cell):
-                return steps
-        if "get_ipython" in cell:
+            if _statements_behind([name], cells[n]):
+                return n
+        if "get_ipython" in cells[n]:
             break  # An IPython magic may have changed the variable.
-    return ""
+    return None
 
 
 def free_names(text: str) -> set[str]:

@@ -37,6 +37,7 @@ class Rating(NamedTuple):
     corrected: frozenset[tuple[int, str]] = frozenset()
     parts: frozenset[str] = frozenset()  # The parts that were wrong, and are now always right.
     mistakes: tuple[str, ...] = ()  # The known mistakes that explain all that is still wrong.
+    has_side_effects: bool = False  # It also changes a part of a value, which stays wrong.
     ends_error: bool = False
     is_unfinished: bool = False  # It runs, and does not help the first case. Others were not tried.
 
@@ -194,7 +195,11 @@ class Trial:
             return rating
         corrected = {(n, part) for n in compared for part in self.wrong_parts[n] - wrong(n)}
         parts = {part for _, part in corrected}.difference(*map(wrong, compared))
-        return rating._replace(corrected=frozenset(corrected), parts=frozenset(parts))
+        is_value = len(self.outputs) == 1
+        moved = is_value and any(outputs(0)[p] != self.outputs[0][p] for p in wrong(0))
+        return rating._replace(
+            corrected=frozenset(corrected), parts=frozenset(parts), has_side_effects=moved
+        )
 
 
 @dataclass

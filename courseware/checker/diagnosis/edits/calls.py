@@ -75,7 +75,8 @@ def _other_functions(node: ast.Call, source: Source) -> Iterator[Proposal]:
 
 
 def _other_arguments(node: ast.Call, source: Source) -> Iterator[Proposal]:
-    for one, other in combinations([*node.args, *(keyword.value for keyword in node.keywords)], 2):
+    values = [*node.args, *(keyword.value for keyword in node.keywords)]
+    for one, other in combinations(values, 2) if called(node) != "zip" else ():
         swap = [source.put(one, source.bare(other)), source.put(other, source.bare(one))]
         yield "wrong_way_round", swap
 

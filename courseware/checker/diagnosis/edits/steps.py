@@ -27,7 +27,7 @@ def step_edits(node: Any, source: Source) -> Iterator[Proposal]:
     if _is_number(node):
         for name in _single_numbers(source):
             yield "wrong_input" if name in source.given else "wrong_step", f"_step({name!r})"
-    elif isinstance(parent, ast.Assign | ast.BinOp):
+    elif isinstance(parent, ast.Assign | ast.BinOp) and not _fills_an_entry(parent):
         yield from (("wrong_step", f"_step({name!r})") for name in source.steps)
     if is_in_a_value and isinstance(parent, ast.Assign | ast.BinOp | ast.Dict):
         for name in (name for name in _single_numbers(source) if name in source.given):
@@ -57,6 +57,11 @@ def paired_number_edits(source: Source) -> Iterator[Edit]:
         nodes = [(node, name) for number, name in names.items() for node in places[number]]
         changes = tuple(source.put(node, f"_step({name!r})") for node, name in nodes)
         yield Edit("wrong_inputs", changes, tuple(node for node, _ in nodes))
+
+
+def _fills_an_entry(node: ast.AST) -> bool:
+    """Return whether a statement sets one entry of a list or dict, which no whole step could be."""
+    return isinstance(node, ast.Assign) and isinstance(node.targets[0], ast.Subscript)
 
 
 def _is_number(node: ast.AST) -> bool:

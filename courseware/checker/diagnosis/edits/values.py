@@ -19,8 +19,8 @@ _MAX_SIBLINGS = 16
 
 def value_edits(node: Any, source: Source) -> Iterator[Proposal]:
     parent = source.parents[node]
-    if isinstance(node, ast.Tuple) and all(isinstance(item, ast.Name) for item in node.elts):
-        for a, b in combinations(node.elts, 2):
+    if isinstance(node, ast.Tuple | ast.List) and isinstance(parent, ast.Assign | ast.Return):
+        for a, b in combinations((item for item in node.elts if isinstance(item, ast.Name)), 2):
             swap = [source.put(a, source.bare(b)), source.put(b, source.bare(a))]
             yield "listed_out_of_order", swap
     if not isinstance(node, ast.expr) or type(getattr(node, "ctx", ast.Load())) is not ast.Load:
@@ -174,7 +174,8 @@ def _other_quantities(node: ast.expr, source: Source) -> Iterator[Proposal]:
     if isinstance(parent, ast.BinOp | ast.AugAssign):
         yield from (("wrong_weight", f"{text} {by}") for by in ("* 2", "/ 2", "** 2"))
     if isinstance(parent, ast.BinOp | ast.Assign | ast.Return | ast.AugAssign | ast.Dict):
-        yield from (("missing_term", new) for new in (f"{text} + 1", f"{text} - 1", f"1 / {text}"))
+        yield from (("missing_one", f"{text} {sign} 1") for sign in "+-")
+        yield "missing_reciprocal", f"1 / {text}"
         for name in source.variables(node):
             yield from (
                 ("missing_term", f"{text} {sign} {name}") for sign in open_signs(node, source)
