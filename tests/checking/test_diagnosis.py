@@ -115,7 +115,7 @@ def test_a_misspelt_argument_that_reads_the_notebooks_variable_is_told_so():
 
 def test_two_causes_are_both_named():
     verdict = check("total_cost", TOTAL_COST.replace(">=", ">").replace("+ fp", "- fp"))
-    assert "score >= threshold" in verdict.advice and "(2)" in verdict.advice
+    assert "equals the threshold" in verdict.advice and "(2)" in verdict.advice
     assert "«fn_cost * misses - fp_cost * alarms»" in verdict.message
     both = check("accuracy", accuracy("return 100 * np.mean(labels != predictions)"))
     assert both.mistake == "error_rate" and "percentage" in both.advice

@@ -65,5 +65,5 @@ def test_the_function_that_is_wrong_is_blamed_and_not_the_answer_that_calls_it(t
     room.hand_in("a.ipynb", edited(room.solved("a"), total_cost=swapped))
     room.mark()
     feedback, summary = room.page("feedback/a.html"), room.page("summary.html")
-    assert feedback.count("The two costs are swapped") == summary.count("costs are swapped") == 1
+    assert feedback.count("costs are swapped") == summary.count("costs are swapped") == 1
     assert feedback.count("The mistake is in") == summary.count("inherits its mistake") == 2
