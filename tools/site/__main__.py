@@ -9,7 +9,6 @@ from pathlib import Path
 
 from . import ROOT
 from .pages import build_pages
-from .sheets import build_sheets
 
 
 def main() -> None:
@@ -22,7 +21,6 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as folder:
         scratch = Path(folder)
         build_pages(scratch / "pages", scratch / "site")
-        build_sheets(scratch / "sheets", scratch / "site" / "lite", pyodide)
         shutil.rmtree(ROOT / "site", ignore_errors=True)
         shutil.move(scratch / "site", ROOT / "site")
     print("Wrote site/. To see it: python3 -m http.server --bind 127.0.0.1 --directory site")

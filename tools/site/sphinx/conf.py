@@ -6,7 +6,7 @@ from docutils.nodes import SkipNode, math_block
 from latex2mathml.converter import convert
 
 project = html_title = "Beyond Accuracy"
-extensions = ["myst_nb"]
+extensions = ["myst_nb", "tools.site.lessons", "tools.site.sheets", "tools.site.standalone"]
 
 myst_enable_extensions = ["attrs_inline", "dollarmath"]
 myst_heading_anchors = 3
@@ -19,7 +19,6 @@ pygments_dark_style = "github-dark"
 html_math_renderer = "mathml"
 html_theme = "furo"
 html_static_path = ["static"]
-html_css_files = ["course.css"]
 html_favicon = "static/icon.svg"
 html_copy_source = html_show_copyright = html_use_index = False
 html_theme_options = {
