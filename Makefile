@@ -13,8 +13,8 @@ start: .venv/ready
 	$(BIN)/course start
 
 # make site PYODIDE=FOLDER uses Pyodide's full distribution. See docs/browser.md.
-site: .venv-site/ready node_modules/ready
-	.venv-site/bin/python -m tools.site $(if $(PYODIDE),--pyodide "$(PYODIDE)")
+site: .venv/ready-to-publish node_modules/ready
+	$(BIN)/python -m tools.site $(if $(PYODIDE),--pyodide "$(PYODIDE)")
 
 # make test LESSON=06 runs only that lesson's tests. tests/selection.py chooses and groups them.
 test: $(DEV)
@@ -47,12 +47,10 @@ bench: .venv-bench/ready site
 	.venv-bench/bin/python -m tools.bench_marking
 	.venv-bench/bin/python -m tools.bench_site
 
-# Needs uv. Each lock covers every supported Python and system.
-COMPILE := uv pip compile --quiet --universal --python-version 3.11 --no-annotate \
-	--custom-compile-command "make lock"
+# Needs uv. The lock covers every supported Python and system.
 lock:
-	$(COMPILE) pyproject.toml --extra dev --output-file requirements.lock
-	$(COMPILE) tools/site/requirements.in --output-file tools/site/requirements.lock
+	uv pip compile --quiet --universal --python-version 3.11 --no-annotate \
+		--custom-compile-command "make lock" pyproject.toml --extra dev --output-file requirements.lock
 
 define install
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "The course needs Python 3.11 or newer. Name one with: make start PYTHON=python3.12")'
@@ -67,11 +65,10 @@ endef
 
 $(DEV): requirements.lock pyproject.toml
 	$(call install,--constraint requirements.lock --editable ".[dev]")
-	touch .venv/ready
+	touch .venv/ready .venv/ready-to-publish
 
-# Apart, because JupyterLite would pack every JupyterLab extension that it finds.
-.venv-site/ready: tools/site/requirements.lock
-	$(call install,--requirement $<)
+.venv/ready-to-publish: requirements.lock pyproject.toml
+	$(call install,--constraint requirements.lock --editable ".[site]")
 
 node_modules/ready: package-lock.json
 	npm ci --silent

@@ -12,6 +12,7 @@ from . import ROOT
 def write_sources(source: Path) -> None:
     """Write the source of each sheet's page."""
     shutil.copytree(ROOT / "exercises", source / "exercises")
+    (source / "practice.md").write_text("---\norphan: true\n---\n\n# Practice\n", "utf-8")
 
 
 def setup(app: Any) -> None:
