@@ -11,7 +11,8 @@ import numpy as np
 
 import course_lib as cl
 
-PATH = Path(__file__).parents[1] / "notebooks" / "sample_scores.csv"
+# The lesson reads the library's file. The one beside the lessons is for `course report`.
+PATHS = cl.datasets.sample_scores(), Path(__file__).parents[1] / "notebooks" / "sample_scores.csv"
 
 
 def held_out_scores(*columns: str, seed: int = 0) -> tuple[list[int], list[float], np.ndarray]:
@@ -36,4 +37,5 @@ def sample(seed: int = 0) -> str:
 
 
 if __name__ == "__main__":
-    PATH.write_text(sample(), encoding="utf-8", newline="\n")
+    for path in PATHS:
+        path.write_text(sample(), encoding="utf-8", newline="\n")

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from importlib import resources
+from pathlib import Path
 
 import numpy as np
 
@@ -75,11 +75,31 @@ def handwritten_digits() -> Dataset:
     return _load("handwritten_digits", f"Alpaydin, Kaynak. {_LICENCE}, doi:10.24432/C50P49")
 
 
+def sample_scores() -> Path:
+    """Return the path of lesson 10's CSV file, which has scores for the hypothyroid patients.
+
+    Returns
+    -------
+    Path
+        A file for `read_scores`, with a row for each validation and test patient.
+
+    Examples
+    --------
+    >>> sample_scores().read_text().splitlines()[0]
+    'diagnosis,lab_model,history_model,tt4'
+    """
+    return _path("sample_scores")
+
+
+def _path(name: str) -> Path:
+    path = Path(__file__).parent / "csv" / f"{name}.csv"
+    if not path.is_file():
+        raise FileNotFoundError(f"The {name} data is left out of this notebook, to keep it small.")
+    return path
+
+
 def _load(name: str, credit: str) -> Dataset:
-    file = resources.files(__package__) / "csv" / f"{name}.csv"
-    if not file.is_file():
-        raise FileNotFoundError(f"The {name} data is left out of this homework, to keep it small.")
-    header, *lines = file.read_text(encoding="utf-8").splitlines()
+    header, *lines = _path(name).read_text(encoding="utf-8").splitlines()
     table = np.loadtxt(lines, delimiter=",", converters=lambda cell: float(cell or "nan"))
     return Dataset(
         columns=tuple(header.split(",")[1:]),

@@ -13,6 +13,7 @@ from tests.running import ROOT, read, run, run_cell
 from tools import report_trials, sample_scores
 
 CAPSTONE_MEMO, COLUMN_AUDIT = map(SHEET.question, ["capstone_memo", "column_audit"])
+PACKAGED, BESIDE_THE_LESSONS = sample_scores.PATHS
 
 
 @pytest.fixture
@@ -20,12 +21,12 @@ def lesson():
     return run("notebooks", "10")
 
 
-def column(name, path=sample_scores.PATH):
+def column(name, path=PACKAGED):
     return cl.read_scores(path, label="diagnosis", score=name, positive="ill")
 
 
 def test_the_sample_is_what_its_script_writes():
-    assert sample_scores.PATH.read_text(encoding="utf-8") == sample_scores.sample()
+    assert {path.read_text("utf-8") for path in sample_scores.PATHS} == {sample_scores.sample()}
 
 
 def test_the_numbers_in_the_prose(lesson):
@@ -87,7 +88,7 @@ def test_the_verdicts_hold_on_most_splits(tmp_path):
 
 
 def test_the_command_in_the_lesson_gives_the_lessons_report(lesson, tmp_path, monkeypatch):
-    shutil.copy(sample_scores.PATH, tmp_path)
+    shutil.copy(BESIDE_THE_LESSONS, tmp_path)
     monkeypatch.chdir(tmp_path)
     (line,) = re.findall(r"^course (report .*)", lesson.prose, re.M)
     result = CliRunner().invoke(main, line.split())
@@ -97,7 +98,7 @@ def test_the_command_in_the_lesson_gives_the_lessons_report(lesson, tmp_path, mo
 
 def test_the_readers_cell_saves_a_page_and_can_be_run_again(lesson, tmp_path, monkeypatch):
     assert not list((ROOT / "notebooks").glob("*.html"))
-    shutil.copy(sample_scores.PATH, tmp_path / "mine.csv")
+    shutil.copy(PACKAGED, tmp_path / "mine.csv")
     monkeypatch.chdir(tmp_path)
     (cell,) = (
         c.source for c in read("notebooks", "10_your_own_model").cells if "if my_" in c.source
