@@ -19,6 +19,7 @@ from courseware.authoring import Sheet
 from courseware.authoring.notebooks import sheet_cells
 from courseware.homework.assigning.packing import notebook_of
 from tools.question_checks import faults
+from tools.site.figures import delete_unused_phone_files
 
 ROOT = Path(__file__).parents[1]
 METADATA = {
@@ -27,13 +28,13 @@ METADATA = {
 }
 
 
-def execute(path: Path) -> None:
+def execute(path: Path, *kernel_options: str) -> None:
     """Run a notebook and save it with nothing that differs between two runs."""
     notebook = nbformat.read(path, as_version=4)
     NotebookClient(
         notebook,
         kernel_name="python3",
-        extra_arguments=["--IPKernelApp.log_level=ERROR"],
+        extra_arguments=["--IPKernelApp.log_level=ERROR", *kernel_options],
         record_timing=False,
         coalesce_streams=True,
         resources={"metadata": {"path": path.parent}},
@@ -65,7 +66,8 @@ def main(numbers: list[str]) -> None:
         nbformat.write(sheet_notebook(sheet, solved=False), ROOT / "exercises" / name)
         nbformat.write(sheet_notebook(sheet, solved=True), ROOT / "solutions" / name)
         execute(ROOT / "solutions" / name)
-        execute(ROOT / "notebooks" / name)
+        execute(ROOT / "notebooks" / name, "--ext=tools.phone_figures")
+    delete_unused_phone_files()
 
 
 if __name__ == "__main__":

@@ -64,8 +64,9 @@ class Explorer:
         html = scripted(
             still=f"{bundle['text/html']}<p>{escape(self.at().sentence)}</p><p><i>This is a still "
             "picture. To move it, run the notebook in Jupyter as far as this cell.</i></p>",
-            live=f'<form class="ba-explorer" autocomplete="off">{controls}<div class="ba-picture" '
-            f'role="img" aria-label="{escape(self.alt)}"></div><p role="status"></p></form>',
+            live=f'<form class="ba-explorer" autocomplete="off"><div class="ba-controls">{controls}'
+            '<p role="status"></p></div><div class="ba-picture" role="img" '
+            f'aria-label="{escape(self.alt)}"></div></form>',
             files=[_PAGE / name for name in ("explorer.css", "drawing.js", "explorer.js")],
             call=f"explore(root, {as_literal(self._data())})",
         )

@@ -136,7 +136,7 @@ def test_in_classic_notebook_a_prediction_blurs_and_outlives_a_rerun(page):
     slot, answer = page.locator(".cell > div"), page.locator(".cell").last
     shown = [html_of(cl.ask("one_in_ten")), "from the head"]
     slot.evaluate(SHOW, shown)
-    assert slot.get_by_text("What follows is blurred").is_visible()
+    assert slot.get_by_text("What follows is hidden").is_visible()
     expect(answer).to_have_css("filter", "blur(12px)")
     expect(answer).to_be_in_viewport()
     slot.get_by_role("radio", name="Call them back").check()

@@ -11,17 +11,25 @@ import nbformat
 from nbformat import NotebookNode
 
 from . import ROOT
+from .figures import with_phone_versions
+from .listings import fold_routine_code, wrap_lines
+from .openings import opening_picture
+from .tables import as_table
 
+_FOLDERS = ("notebooks", "solutions")
 _EMBEDDED_PICTURE = re.compile(r"!\[([^]]*)\]\((data:image/svg[^)]*)\)")
 _SOLUTION_MARKER = re.compile(r"^ *### (BEGIN|END) SOLUTION\n", re.M)
 
 
 def write_sources(source: Path) -> None:
     """Write a copy of each lesson and solution, prepared for a static page."""
-    for folder in ("notebooks", "solutions"):
+    for folder in _FOLDERS:
         (source / folder).mkdir()
         for path in (ROOT / folder).glob("*.ipynb"):
             notebook = nbformat.read(path, as_version=4)
+            if folder == "notebooks":
+                title, picture = notebook.cells[0], opening_picture(path.name[:2])
+                title.source = title.source.replace("?**\n", f"?**\n\n{picture}\n", 1)
             nbformat.write(_prepare_notebook(notebook), source / folder / path.name)
 
 
@@ -41,7 +49,17 @@ def _prepare_notebook(notebook: NotebookNode) -> NotebookNode:
         elif cell.source.startswith("cl.ask("):
             tags.append("remove-input")
         cell.source = _SOLUTION_MARKER.sub("", cell.source)
+        if cell.cell_type == "code":
+            cell.outputs = [_prepare_output(output, tags) for output in cell.outputs]
     return notebook
+
+
+def _prepare_output(output: NotebookNode, tags: list[str]) -> NotebookNode:
+    if output.output_type == "stream" and "table" in tags:
+        return nbformat.v4.new_output("display_data", {"text/html": as_table(output.text)})
+    if "text/html" in output.get("data", {}):
+        output.data["text/html"] = with_phone_versions(output.data["text/html"])
+    return output
 
 
 def _as_img(picture: re.Match[str]) -> str:
@@ -49,5 +67,14 @@ def _as_img(picture: re.Match[str]) -> str:
     return f'<img alt="{html.escape(picture[1])}" src="{picture[2]}">'
 
 
+def _prepare_listings(_app: Any, name: str, _template: str, page: dict[str, Any], _: Any) -> None:
+    if "body" in page:
+        page["body"] = wrap_lines(page["body"])
+        if name.startswith(_FOLDERS):
+            page["body"] = fold_routine_code(page["body"])
+
+
 def setup(app: Any) -> None:
     app.add_css_file("course.css")
+    app.add_js_file("tables.js")
+    app.connect("html-page-context", _prepare_listings)

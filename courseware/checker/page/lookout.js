@@ -19,6 +19,7 @@ function lookOut(root) {
       const asks = inView && cell.querySelector(".cm-line")?.textContent.startsWith("cl.ask(");
       cell.classList.toggle("ba-unrun", Boolean(asks) && !skipped.has(cell));
     }
+    muteLaterCells(notebook);
   };
   for (const type of ["scroll", "focusin", ...MOVES]) notebook.addEventListener(type, look, true);
   look(new Event("start"));

@@ -11,7 +11,7 @@ function predict(root, name, replies) {
   const [commit, skip] = form.querySelectorAll("button");
   const cell = root.closest(".jp-Cell, .cell");
   const reveal = cell ? blurAfter(cell, form, goOn) : leaveSpace(root, form, name);
-  const how = cell ? "What follows is blurred" : "The space below keeps the answer out of sight";
+  const how = cell ? "What follows is hidden" : "The space below keeps the answer out of sight";
   form.querySelector("small")?.append(`${how} until you commit, skip or scroll on.`);
 
   // After Commit, Shift+Enter runs this cell again. The guess is kept on what outlives the
@@ -42,24 +42,36 @@ function predict(root, name, replies) {
 }
 
 /**
- * Blur the later cells while the question is in view.
+ * Blur the later cells while the question is in view, and keep them from a screen reader.
  * @param {Element} cell
  * @param {HTMLFormElement} form
  * @param {() => void} skip Called if the reader moves on to a later cell.
  * @returns {() => void} A function that stops watching the question and the reader.
  */
 function blurAfter(cell, form, skip) {
+  const lesson = cell.closest("article") ?? cell.parentElement; // A web page nests its sections.
+  /** @param {boolean} isMuting */
+  const mute = (isMuting) => {
+    form.classList.toggle("ba-muting", isMuting);
+    if (lesson) muteLaterCells(lesson);
+  };
+  // A screen reader scrolls as it reads, so by the last option the prompt may be out of view.
+  // The blur lasts while the prompt is in view, and the muting while any of the form is.
   const watcher = new IntersectionObserver((sightings) => {
-    form.classList.toggle("ba-hiding", sightings.at(-1)?.isIntersecting);
+    for (const { target, isIntersecting } of sightings) {
+      if (target === form) mute(isIntersecting);
+      else form.classList.toggle("ba-hiding", isIntersecting);
+    }
   });
+  watcher.observe(form);
   watcher.observe(/** @type {HTMLElement} */ (form.querySelector("legend")));
 
   /** @param {Event} event */
   const notice = (event) => form.matches(".ba-hiding") && movesOn(event, cell) && skip();
-  const lesson = cell.closest("article") ?? cell.parentElement; // A web page nests its sections.
   for (const type of MOVES) lesson?.addEventListener(type, notice, true);
   return () => {
     watcher.disconnect();
+    mute(false);
     for (const type of MOVES) lesson?.removeEventListener(type, notice, true);
   };
 }

@@ -16,3 +16,21 @@ function movesOn(event, cell) {
   const place = cell.compareDocumentPosition(/** @type {Node} */ (event.target));
   return place === Node.DOCUMENT_POSITION_FOLLOWING;
 }
+
+/**
+ * Hide from screen readers all that follows the first open question in view, and nothing else.
+ * @param {Element} lesson
+ */
+function muteLaterCells(lesson) {
+  const question = lesson.querySelector(".ba-muting, .ba-unrun.jp-mod-noOutputs");
+  const later = new Set();
+  let part = question?.closest(".jp-Cell, .cell");
+  for (; part && part !== lesson; part = part.parentElement) {
+    for (let next = part.nextElementSibling; next; next = next.nextElementSibling) later.add(next);
+    if (!part.parentElement?.matches("section")) break;
+  }
+  for (const element of new Set([...lesson.querySelectorAll("[data-muted]"), ...later])) {
+    element.toggleAttribute("data-muted", later.has(element));
+    element.ariaHidden = later.has(element) ? "true" : null;
+  }
+}

@@ -162,8 +162,13 @@ class PanelView {
   /** @param {Panel} panel */
   draw(panel) {
     this.frame = this.frameOf(panel);
-    const height = `${Math.ceil(this.frame.top + this.frame.height + panel.margins[3])}px`;
-    if (this.picture.style.height !== height) this.picture.style.height = height;
+    const height = Math.ceil(this.frame.top + this.frame.height + panel.margins[3]);
+    // Printing changes the width with no chance to redraw. The picture is then scaled, and not cut.
+    const box = `0 0 ${this.width} ${height}`;
+    if (this.picture.getAttribute("viewBox") !== box) {
+      this.picture.setAttribute("viewBox", box);
+      this.picture.style.height = `${height}px`;
+    }
     panel.marks.forEach((mark, n) => {
       const looks = JSON.stringify([mark, this.frame]);
       if (looks === this.drawn[n]) return;

@@ -1,5 +1,7 @@
 // Looks up the view for the controls' current values, and passes it to drawing.js.
 
+const PHONE = 500; // In pixels.
+
 /**
  * @param {HTMLElement} root
  * @param {Exploring} data
@@ -34,6 +36,8 @@ function explore(root, { controls, views, themed }) {
     const [wanted, words] = lookUp(views, here());
     for (const [n, panel] of panels.entries()) panel.draw(wanted[n]);
     if (status.textContent !== words.join(" ")) status.textContent = words.join(" ");
+    // It never shrinks, or a picture below it would jump up and down as the words change.
+    status.style.minHeight = `${status.offsetHeight}px`;
     inputs.forEach((input, n) => {
       if (!(input instanceof HTMLInputElement && input.previousElementSibling)) return;
       input.previousElementSibling.textContent = controls[n].texts[input.valueAsNumber];
@@ -76,10 +80,17 @@ function explore(root, { controls, views, themed }) {
     });
   }
 
+  let formWidth = 0;
   const sizes = new ResizeObserver(() => {
     for (const panel of panels) panel.width = panel.element.clientWidth || panel.width;
     // Drawing changes heights, which an observer must not do within its own frame.
-    requestAnimationFrame(show);
+    requestAnimationFrame(() => {
+      const isStacked = panels.reduce((sum, { width }) => sum + width, -2) > picture.clientWidth;
+      form.classList.toggle("ba-stacked", isStacked || picture.clientWidth < PHONE);
+      if (form.clientWidth !== formWidth) status.style.minHeight = "";
+      formWidth = form.clientWidth;
+      show();
+    });
   });
   panels.forEach((panel, n) => {
     picture.append(panel.element);
