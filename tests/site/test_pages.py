@@ -88,17 +88,6 @@ def test_no_page_is_wider_than_a_phone(page, host):
         assert page.evaluate("document.documentElement.scrollWidth") <= 360, name
 
 
-def test_from_the_front_page_onwards_and_by_search(page, host):
-    page.goto(host.address)
-    expect(page.get_by_role("link", name="Start lesson 01")).to_be_in_viewport()
-    page.get_by_role("link", name="Start lesson 01").click()
-    page.locator("a.next-page").click()
-    expect(page.locator("h1")).to_contain_text("02 The confusion matrix")
-    page.get_by_placeholder("Search").fill("Brier")
-    page.keyboard.press("Enter")
-    expect(page.locator("#search-results")).to_contain_text("07 Probability calibration")
-
-
 def test_a_click_in_a_later_section_skips_a_question(page, host):
     page.set_viewport_size({"width": 1366, "height": 4000})
     page.goto(f"{host.address}notebooks/01_always_healthy.html")

@@ -6,9 +6,11 @@ from docutils.nodes import SkipNode, math_block
 from latex2mathml.converter import convert
 
 project = html_title = "Beyond Accuracy"
-extensions = ["myst_nb", "tools.site.lessons", "tools.site.sheets", "tools.site.standalone"]
+_OURS = ("lessons", "sheets", "standalone", "challenge", "navigation", "previews")
+extensions = ["myst_nb", *(f"tools.site.{name}" for name in _OURS)]
+suppress_warnings = ["toc.not_included"]  # navigation.py lists the pages, in place of a toctree.
 
-myst_enable_extensions = ["attrs_inline", "dollarmath"]
+myst_enable_extensions = ["attrs_block", "attrs_inline", "dollarmath"]
 myst_heading_anchors = 3
 nb_execution_mode = "off"
 nb_code_prompt_show = "Show the code for this figure"
@@ -18,7 +20,9 @@ pygments_dark_style = "github-dark"
 
 html_math_renderer = "mathml"
 html_theme = "furo"
+templates_path = ["templates"]
 html_static_path = ["static"]
+html_css_files = ["site.css", "front.css"]
 html_favicon = "static/icon.svg"
 html_copy_source = html_show_copyright = html_use_index = False
 html_theme_options = {
