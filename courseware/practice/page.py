@@ -44,13 +44,14 @@ def feedback(session: PracticeSession) -> str:
     return f'<div role="status">{"".join(parts)}<small>{_instructions(session)}</small></div>'
 
 
-def summary(session: PracticeSession) -> str:
+def summary(session: PracticeSession, how_to_choose: str = "") -> str:
     """Return the lessons being practised, and the learner's progress in a fold."""
     parts = session.progress.summary().items()
     body = "".join(paragraph("\n".join(lines), heading) for heading, lines in parts)
     fold = folded("Your progress", body) if body else ""
+    scope = _scope(session) + ("" if session.lesson else how_to_choose)
     # The attribute stops JupyterLab from treating keys pressed on the fold as shortcuts.
-    return f'<div data-lm-suppress-shortcuts="true"><small>{_scope(session)}</small>{fold}</div>'
+    return f'<div data-lm-suppress-shortcuts="true"><small>{scope}</small>{fold}</div>'
 
 
 def _instructions(session: PracticeSession) -> str:
@@ -75,4 +76,4 @@ def _scope(session: PracticeSession) -> str:
         )
     lessons = "lesson 01" if latest == "01" else f"lessons 01 to {latest}"
     lessons = listed([lessons, *session.progress.electives])
-    return f"Practising {lessons}. To choose a lesson, give its number, as in cl.practice(3)."
+    return f"Practising {lessons}."

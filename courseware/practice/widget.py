@@ -19,6 +19,7 @@ from . import page
 from .session import PracticeSession
 
 _MAX_BOXES = 4
+_HOW_TO_CHOOSE = " To choose a lesson, give its number, as in cl.practice(3)."
 _WAIT_FOR_TEXT = 0.15  # Seconds. A browser sends Enter first, and any new text just after it.
 
 
@@ -39,7 +40,7 @@ class PracticeWidget:
             _button("", self._enter),
             _button("Show the steps", self._show_steps),
         )
-        style = Path(__file__).with_name("widget.css").read_text("utf-8")
+        style = "".join(path.read_text("utf-8") for path in Path(__file__).parent.glob("*.css"))
         self.view = ipywidgets.VBox(
             [
                 ipywidgets.HTML(f"<style>{style}</style>", layout={"display": "none"}),
@@ -125,7 +126,7 @@ class PracticeWidget:
     def _show_feedback(self) -> None:
         finished = self._session.finished
         self._feedback.value = page.feedback(self._session)
-        self._summary.value = page.summary(self._session)
+        self._summary.value = page.summary(self._session, _HOW_TO_CHOOSE)
         self._main.description = "Next question" if finished else "Check"
         _set_visible(self._steps, not finished)
         _set_visible(self._choices, not finished)
@@ -139,4 +140,4 @@ def _button(text: str, action: Any) -> Any:
 
 
 def _set_visible(widget: Any, shown: bool) -> None:
-    widget.layout.display = "" if shown else "none"  # JupyterLite does not send None.
+    widget.layout.display = None if shown else "none"

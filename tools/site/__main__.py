@@ -20,7 +20,7 @@ def main() -> None:
     # Build in a temporary folder, so that a failure leaves the previous site intact.
     with tempfile.TemporaryDirectory() as folder:
         scratch = Path(folder)
-        build_pages(scratch / "pages", scratch / "site")
+        build_pages(scratch / "pages", scratch / "site", pyodide)
         shutil.rmtree(ROOT / "site", ignore_errors=True)
         shutil.move(scratch / "site", ROOT / "site")
     print("Wrote site/. To see it: python3 -m http.server --bind 127.0.0.1 --directory site")

@@ -42,7 +42,7 @@ def _prepare_notebook(notebook: NotebookNode) -> NotebookNode:
         if "jupyter-only" in tags:
             tags.append("remove-cell")
         elif cell.cell_type == "markdown":
-            cell.source = _EMBEDDED_PICTURE.sub(_as_img, cell.source)
+            cell.source = with_html_pictures(cell.source)
             cell.source = cell.source.replace(" %", "\N{NO-BREAK SPACE}%")
         elif cell.metadata.get("jupyter", {}).get("source_hidden"):
             tags.append("hide-input")
@@ -62,9 +62,11 @@ def _prepare_output(output: NotebookNode, tags: list[str]) -> NotebookNode:
     return output
 
 
-def _as_img(picture: re.Match[str]) -> str:
+def with_html_pictures(markdown: str) -> str:
     """MyST shows an embedded SVG only if it is written as HTML."""
-    return f'<img alt="{html.escape(picture[1])}" src="{picture[2]}">'
+    return _EMBEDDED_PICTURE.sub(
+        lambda m: f'<img alt="{html.escape(m[1])}" src="{m[2]}">', markdown
+    )
 
 
 def _prepare_listings(_app: Any, name: str, _template: str, page: dict[str, Any], _: Any) -> None:

@@ -9,9 +9,10 @@ from pathlib import Path
 
 from . import HERE, ROOT, lessons, sheets
 from .previews import site_url
+from .scripts import build_scripts
 
 
-def build_pages(source: Path, target: Path) -> None:
+def build_pages(source: Path, target: Path, pyodide: Path | None) -> None:
     """Copy the pages' sources to `source`, and build their HTML in `target`."""
     options = ["--doctree-dir", f"{source}/.doctrees", "--define", f"html_baseurl={site_url()}"]
     shutil.copytree(HERE / "sphinx", source)
@@ -19,6 +20,7 @@ def build_pages(source: Path, target: Path) -> None:
     for name in ("LICENSE", "CHANGELOG.md"):
         shutil.copy(ROOT / name, source)
     lessons.write_sources(source)
-    sheets.write_sources(source)
+    sheets.write_sources(source, has_every_package=bool(pyodide))
+    build_scripts(source / "static", pyodide)
     sphinx = [sys.executable, "-m", "sphinx", "--quiet", "--fail-on-warning"]
     subprocess.run([*sphinx, *options, source, target], check=True)

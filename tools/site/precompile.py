@@ -1,4 +1,7 @@
-"""Compile what a sheet imports, which a browser would otherwise compile at every start."""
+"""Compile what a page imports, which a browser would otherwise compile at every start.
+
+This runs in Pyodide, on the folders python/ and course/ that runtime.py has filled.
+"""
 
 from __future__ import annotations
 
@@ -9,21 +12,26 @@ import sysconfig
 from pathlib import Path
 
 _BUILD = Path("/build")
-_SEEN_IN_TRACEBACKS = {"numpy", "course_lib", "course_questions", "courseware"}
-_STARTUP_IMPORTS = ("piplite", "pyodide_kernel", "numpy.random", "numpy.ma", "course_questions")
+_SEEN_IN_TRACEBACKS = {"numpy", "course"}
+_IMPORTS = (
+    *("course_page.shell", "course_page.practice", "course_lib.plots", "matplotlib.pyplot"),
+    *("course_page.plotting.svg", "course_lib.datasets", "courseware.report.figure"),
+    *("courseware.report.reading.scores_file", "numpy.random", "numpy.ma"),
+)
 
 
 def main() -> None:
-    sys.path += map(str, (_BUILD / "packages").iterdir())
-    for name in _STARTUP_IMPORTS:
+    sys.dont_write_bytecode = True
+    sys.path += map(str, _BUILD.glob("*/site-packages"))
+    for name in _IMPORTS:
         importlib.import_module(name)
     dict(sys.modules["course_questions"].BANK.questions)  # Each is imported when it is looked up.
     files = {str(getattr(module, "__file__", "")) for module in [*sys.modules.values()]}
-    for file in (Path(file) for file in files if file.endswith(".py")):
-        if file.is_relative_to(_BUILD):
-            _compile(file, Path(sysconfig.get_path("purelib"), *file.parts[4:]))
-        elif inside_zip := str(file).partition(".zip/")[2]:
-            _compile(_BUILD / "stdlib" / inside_zip, file)
+    for file in (file for file in files if file.endswith(".py")):
+        inside_zip = file.partition(".zip/")[2]
+        source = _BUILD / "python" / inside_zip if inside_zip else Path(file)
+        if source.is_relative_to(_BUILD):
+            _compile(source, Path(sysconfig.get_path("purelib")).parent.joinpath(*source.parts[3:]))
 
 
 def _compile(source: Path, installed: Path) -> None:
@@ -33,7 +41,7 @@ def _compile(source: Path, installed: Path) -> None:
         None if keep_source else f"{source}c",
         str(installed),
         doraise=True,
-        invalidation_mode=py_compile.PycInvalidationMode.UNCHECKED_HASH,  # The zips have no dates.
+        invalidation_mode=py_compile.PycInvalidationMode.UNCHECKED_HASH,  # Archives have no dates.
     )
     if not keep_source:
         source.unlink()

@@ -1,121 +1,135 @@
-"""Building the browser's Python: Pyodide, with a lock file that lists only the site's packages."""
+"""Building the browser's Python: Pyodide, and archives of the files that it starts with."""
 
 from __future__ import annotations
 
+import gzip
 import hashlib
+import io
 import json
 import re
 import shutil
 import subprocess
 import sys
+import tarfile
+import tempfile
 import zipfile
 from pathlib import Path
 from typing import Any
 
-from courseware.locations import package_files
+from courseware.locations import COMMAND_ONLY, package_files
 
 from . import HERE, ROOT
 
-_CORE = ("pyodide.mjs", "pyodide.asm.mjs", "pyodide.asm.wasm", "python_stdlib.zip")
-_FRONT_END = re.compile("jupyterlab_widgets|widgetsnbextension")  # Of no use to Python itself.
 _FROM_NPM = ROOT / "node_modules" / "pyodide"
-# Tests, files for compilers and type checkers, and syntax highlighting for other languages.
+_CORE = ("pyodide.mjs", "pyodide.asm.mjs", "pyodide.asm.wasm")
+_CACHE = ROOT / ".site_cache"
+_PINS = HERE / "browser.lock"
+_RECIPE = (_PINS, HERE / "precompile.py", Path(__file__))
+# Tests, files for compilers and type checkers, IPython's terminal, and other languages' lexers.
 _UNUSED = re.compile(
     r"/tests/|/_(simd|\w+_tests)\.cpython|^numpy/f2py/|\.(pyi|pxd|h|a)$|-linux-gnu\.so$"
-    r"|^pygments/lexers/(?!__init__|_mapping|python)"
+    r"|^IPython/terminal/|^pygments/lexers/(?!__init__|_mapping|python)"
 )
 
 
-def build_runtime(scratch: Path, target: Path, distribution: Path | None) -> dict[str, Any]:
-    """Write the runtime to `target`, and return the options for `loadPyodide`."""
-    source = distribution or _FROM_NPM
+def build_runtime(target: Path, distribution: Path | None) -> dict[str, Any]:
+    """Write the runtime to `target`, and return what page/worker.js needs to know to load it.
+
+    Every name depends on the contents, so that no cache can serve an older file.
+    """
+    source = (distribution or _FROM_NPM).resolve()
     lock = json.loads((source / "pyodide-lock.json").read_bytes())
+    digest = _digest((source / "pyodide.mjs").read_bytes())
+    pyodide = target / f"pyodide-{digest}"
     if distribution:
-        shutil.copytree(distribution, target)
+        shutil.copytree(distribution, pyodide)
     else:
-        target.mkdir(parents=True)
+        pyodide.mkdir(parents=True)
         for name in _CORE:
-            shutil.copy(source / name, target)
+            shutil.copy(source / name, pyodide)
         lock["packages"] = {}
+    preloaded = [name for name in ("numpy", "matplotlib") if name in lock["packages"]]
 
-    packages, stdlib = scratch / "packages", scratch / "stdlib"
-    _unpack_packages(_wheels(scratch / "wheels", lock["info"]), packages)
-    shutil.unpack_archive(source / "python_stdlib.zip", stdlib)
-    shutil.copy(HERE / "lite" / "sitecustomize.py", stdlib)
-    subprocess.run(["node", HERE / "precompile.mjs", source.resolve(), scratch], check=True)
-    _zip(stdlib, target / "python_stdlib.zip")
-    names = sorted(folder.name for folder in packages.iterdir())
-    for name in names:
-        if name not in lock["packages"]:
-            lock["packages"][name] = _add_package(packages / name, target)
-    (target / "pyodide-lock.json").write_text(json.dumps(lock), "utf-8")
-
-    version = lock["info"]["python"].rpartition(".")[0]
-    if "matplotlib" in lock["packages"]:
-        names.append("matplotlib")
-    return {
-        "packages": names,
-        "env": {"PYTHONSTARTUP": f"/lib/python{version}/site-packages/course_startup.py"},
-    }
+    # Compiling is the slowest part of building the site, so the latest result is kept.
+    inputs = [*_course_files().items(), *map(Path.read_bytes, _RECIPE), digest, preloaded]
+    kept = _CACHE / _digest(repr(inputs).encode())
+    if not kept.exists():
+        with tempfile.TemporaryDirectory() as scratch:
+            made = _make_archives(Path(scratch), source, lock["info"], "numpy" in preloaded)
+            shutil.rmtree(_CACHE, ignore_errors=True)
+            Path(shutil.copytree(made, kept.with_suffix(".part"))).rename(kept)
+    archives = [Path(shutil.copy(path, target)).name for path in sorted(kept.iterdir())]
+    return {"pyodide": pyodide.name, "archives": archives, "lock": lock, "preloaded": preloaded}
 
 
-def widgets_front_end(scratch: Path) -> Path:
-    """Return the wheel of JupyterLab's ipywidgets extension, which `build_runtime` downloaded."""
-    return next(scratch.glob("wheels/jupyterlab_widgets-*.whl"))
+def _make_archives(scratch: Path, pyodide: Path, info: dict[str, str], has_numpy: bool) -> Path:
+    """Return a folder with two archives. Only the course's changes when a question is edited."""
+    python, course, archives = scratch / "python", scratch / "course", scratch / "archives"
+    shutil.unpack_archive(pyodide / "python_stdlib.zip", python)
+    _unpack_wheels(_download_wheels(scratch / "wheels", info), python / "site-packages")
+    for name, content in _course_files().items():
+        (course / "site-packages" / name).parent.mkdir(parents=True, exist_ok=True)
+        (course / "site-packages" / name).write_bytes(content)
+    subprocess.run(["node", HERE / "precompile.mjs", pyodide, scratch], check=True)
+    if has_numpy:  # A distribution's packages were built for its own NumPy.
+        shutil.rmtree(python / "site-packages" / "numpy")
+    archives.mkdir()
+    _archive(python, archives)
+    _archive(course, archives)
+    return archives
 
 
-def _wheels(folder: Path, info: dict[str, str]) -> list[Path]:
-    """Download the wheels that browser.lock pins, and return them with the JupyterLite kernel's."""
+def _download_wheels(folder: Path, info: dict[str, str]) -> list[Path]:
+    """Download the wheels that browser.lock pins, and return them."""
     subprocess.run(
         [
             *(sys.executable, "-m", "pip", "download", "--quiet", "--dest", str(folder)),
-            *("--no-deps", "--require-hashes", "--requirement", str(HERE / "browser.lock")),
+            *("--no-deps", "--require-hashes", "--requirement", str(_PINS)),
             *("--only-binary", ":all:", "--python-version", info["python"]),
             *("--platform", f"pyemscripten_{info['abi_version']}_wasm32"),
             *("--platform", "manylinux2014_x86_64"),
         ],
         check=True,
     )
-    kernel = Path(sys.prefix).glob("share/jupyter/labextensions/@jupyterlite/*/static/pypi/*.whl")
-    return [wheel for wheel in (*folder.iterdir(), *kernel) if not _FRONT_END.match(wheel.name)]
+    return sorted(folder.glob("*.whl"))
 
 
-def _unpack_packages(wheels: list[Path], folder: Path) -> None:
+def _unpack_wheels(wheels: list[Path], folder: Path) -> None:
     for wheel in wheels:
         with zipfile.ZipFile(wheel) as archive:
-            used = [name for name in archive.namelist() if not _UNUSED.search(name)]
-            archive.extractall(folder / wheel.name.partition("-")[0].replace("_", "-"), used)
-    # The kernel insists on a package of this name. IPython completes names well without it.
-    (folder / "jedi").mkdir()
-    course = folder / "course-lib"
-    for name, content in package_files().items():
-        (course / name).parent.mkdir(parents=True, exist_ok=True)
-        (course / name).write_bytes(content)
-    shutil.copy(HERE / "lite" / "course_startup.py", course)
+            archive.extractall(folder, [n for n in archive.namelist() if not _UNUSED.search(n)])
+    # IPython imports this one name from its terminal, which would take longer than all the rest.
+    (folder / "IPython" / "terminal").mkdir()
+    (folder / "IPython" / "terminal" / "embed.py").write_text("embed = None\n")
 
 
-def _add_package(folder: Path, target: Path) -> dict[str, Any]:
-    """Write a package's archive, and return its entry for the lock file."""
-    archive = _zip(folder, target / f"{folder.name}.zip")
-    digest = hashlib.sha256(archive.read_bytes()).hexdigest()
-    # Named by its contents, so that no cache can serve an older one.
-    archive = archive.rename(archive.with_stem(f"{folder.name}-{digest[:12]}"))
-    return {
-        "name": folder.name,
-        "version": "0",
-        "file_name": archive.name,
-        "sha256": digest,
-        "package_type": "package",
-        "install_dir": "site",
-        "imports": [],
-        "depends": [],
+def _course_files() -> dict[str, bytes]:
+    """Return the course's packages by path, with browser/ as the package `course_page`."""
+    page = {
+        f"course_page/{path.relative_to(HERE / 'browser').as_posix()}": path.read_bytes()
+        for path in sorted((HERE / "browser").rglob("*.py"))
     }
+    return package_files(without=(*COMMAND_ONLY, "courseware/explorers")) | page
 
 
-def _zip(folder: Path, target: Path) -> Path:
-    """Zip a folder without timestamps, so that a rebuild keeps learners' cached copies valid."""
-    with zipfile.ZipFile(target, "w") as archive:
-        for path in sorted(filter(Path.is_file, folder.rglob("*"))):
-            entry = zipfile.ZipInfo(path.relative_to(folder).as_posix())
-            archive.writestr(entry, path.read_bytes(), zipfile.ZIP_DEFLATED, 9)
-    return target
+def _archive(folder: Path, target: Path) -> None:
+    """Write a folder into `target` as a gzipped tar file.
+
+    It has no timestamps, so that a rebuild keeps learners' cached copies valid. Its name does not
+    end in .gz, because some hosts would then unzip it on the way.
+    """
+    with tarfile.open(
+        fileobj=(tar := io.BytesIO()), mode="w", format=tarfile.GNU_FORMAT
+    ) as archive:
+        for path in sorted(folder.rglob("*")):
+            entry = tarfile.TarInfo(path.relative_to(folder).as_posix())
+            content = path.read_bytes() if path.is_file() else b""
+            entry.type = tarfile.REGTYPE if path.is_file() else tarfile.DIRTYPE
+            entry.size = len(content)
+            archive.addfile(entry, io.BytesIO(content))
+    name = f"{folder.name}-{_digest(tar.getvalue())}.data"
+    (target / name).write_bytes(gzip.compress(tar.getvalue(), 6, mtime=0))
+
+
+def _digest(content: bytes) -> str:
+    return hashlib.sha256(content).hexdigest()[:12]

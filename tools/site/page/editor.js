@@ -1,0 +1,90 @@
+// A CodeMirror editor that does not trap the keyboard.
+
+import {
+  defaultKeymap,
+  history,
+  historyKeymap,
+  indentLess,
+  indentMore,
+} from "@codemirror/commands";
+import { pythonLanguage } from "@codemirror/lang-python";
+import {
+  bracketMatching,
+  indentOnInput,
+  indentUnit,
+  syntaxHighlighting,
+} from "@codemirror/language";
+import { Transaction } from "@codemirror/state";
+import { EditorView, keymap, lineNumbers } from "@codemirror/view";
+import { classHighlighter } from "@lezer/highlight";
+
+/**
+ * @param {object} options
+ * @param {string} options.text
+ * @param {string} options.label
+ * @param {boolean} options.isCode
+ * @param {(text: string) => void} options.onEdit
+ * @param {() => void} options.onRun
+ */
+export function createEditor({ text, label, isCode, onEdit, onRun }) {
+  // Tab indents only once the learner is at work here, so that it can pass through the page.
+  // After that, Escape and then Tab leaves.
+  let isAtWork = false;
+  const run = () => {
+    onRun();
+    return true;
+  };
+  const forCode = [
+    pythonLanguage,
+    lineNumbers(),
+    indentUnit.of("    "),
+    indentOnInput(),
+    bracketMatching(),
+    syntaxHighlighting(classHighlighter),
+    keymap.of([
+      { key: "Shift-Enter", run },
+      { key: "Mod-Enter", run },
+      {
+        key: "Tab",
+        run: (view) => isAtWork && indentMore(view),
+        shift: (view) => isAtWork && indentLess(view),
+      },
+    ]),
+    EditorView.contentAttributes.of({ "aria-describedby": "editor-keys" }),
+  ];
+  const view = new EditorView({
+    doc: text,
+    extensions: [
+      isCode ? forCode : [],
+      history(),
+      keymap.of([...defaultKeymap, ...historyKeymap]),
+      EditorView.lineWrapping,
+      EditorView.contentAttributes.of({ "aria-label": label }),
+      EditorView.domEventObservers({
+        mousedown: () => {
+          isAtWork = true;
+        },
+        keydown: ({ key }) => {
+          if (key !== "Tab" && key !== "Shift") isAtWork = key !== "Escape";
+        },
+        blur: () => {
+          isAtWork = false;
+        },
+      }),
+      EditorView.updateListener.of(({ docChanged, transactions, state }) => {
+        const isRemote = transactions.every((change) => change.annotation(Transaction.remote));
+        if (docChanged && !isRemote) onEdit(state.doc.toString());
+      }),
+    ],
+  });
+  return {
+    element: view.dom,
+    focus: () => view.focus(),
+    text: () => view.state.doc.toString(),
+    /** Shows text that came from elsewhere, such as another tab. @param {string} insert */
+    show(insert) {
+      const annotations = [Transaction.remote.of(true), Transaction.addToHistory.of(false)];
+      view.dispatch({ changes: { from: 0, to: view.state.doc.length, insert }, annotations });
+    },
+  };
+}

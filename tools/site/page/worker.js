@@ -1,0 +1,116 @@
+// The Web Worker that runs Python. python.js sends it one request at a time.
+
+import { parseTar } from "nanotar";
+import { messageOf } from "./dom.js";
+import { listFiles, RECORD, writeFile } from "./files.js";
+
+/** @typedef {any} Pyodide Its own types would need those of Node and Emscripten. */
+
+const HOME = "/home/pyodide";
+
+/**
+ * Each of the learner's files as Python was given it. `version` identifies the stored file.
+ * @type {Map<string, {version: string, bytes: Uint8Array}>}
+ */
+const given = new Map();
+const starting = start(self.name);
+starting.then(
+  () => postMessage({ isReady: true }),
+  (error) => postMessage({ error: messageOf(error) }),
+);
+
+self.onmessage = async ({ data: { action, argument } }) => {
+  try {
+    const { pyodide, module } = await starting;
+    await copyFilesIn(pyodide).catch(() => {}); // Without storage, Python's own files still work.
+    const send = (/** @type {string} */ output) => postMessage({ output: JSON.parse(output) });
+    const result = JSON.parse(module[action](argument, ...(action === "run" ? [send] : [])));
+    const isSaved = await copyFilesOut(pyodide).then(
+      () => true,
+      () => false,
+    );
+    postMessage({ result, isSaved });
+  } catch (error) {
+    postMessage({ error: messageOf(error) });
+  }
+};
+
+/** Starts Python, and imports one module of tools/site/browser. @param {string} name */
+async function start(name) {
+  const folder = new URL(`${RUNTIME.pyodide}/`, import.meta.url).href;
+  const archives = Promise.all(RUNTIME.archives.map(fetchArchive));
+  const { loadPyodide } = await import(`${folder}pyodide.mjs`);
+  const library = `/lib/python${RUNTIME.lock.info.python.replace(/\.\d+$/, "")}`;
+  const loading = loadPyodide({
+    indexURL: folder,
+    packageBaseUrl: folder,
+    lockFileContents: RUNTIME.lock,
+    packages: RUNTIME.preloaded,
+    // The browser unpacks the standard library and the packages much faster than Python would.
+    stdLibURL: "data:,",
+    env: { PYTHONPATH: library },
+    async fsInit(/** @type {any} */ FS) {
+      for (const { name, type, data } of (await archives).flat()) {
+        const path = `${library}/${name}`;
+        if (type === "directory") FS.mkdirTree(path);
+        else FS.writeFile(path, data ?? "", { canOwn: true });
+      }
+    },
+  });
+  const [pyodide] = await Promise.all([loading, archives]);
+  return { pyodide, module: pyodide.pyimport(`course_page.${name}`) };
+}
+
+/** @param {string} name */
+async function fetchArchive(name) {
+  const reply = await fetch(new URL(name, import.meta.url));
+  if (!reply.ok || !reply.body) throw new Error(`${name} could not be fetched.`);
+  const unzipped = reply.body.pipeThrough(new DecompressionStream("gzip"));
+  return parseTar(await new Response(unzipped).arrayBuffer());
+}
+
+/** Gives Python the files that were added or changed, and takes away those that were deleted. */
+async function copyFilesIn(/** @type {Pyodide} */ { FS }) {
+  const stored = new Map(await listFiles());
+  for (const path of [...given.keys()].filter((path) => !stored.has(path))) {
+    if (FS.analyzePath(`${HOME}/${path}`).exists) FS.unlink(`${HOME}/${path}`);
+    given.delete(path);
+  }
+  for (const [path, file] of stored) {
+    const version = `${file.lastModified} ${file.size}`;
+    if (given.get(path)?.version === version) continue;
+    const bytes = new Uint8Array(await file.arrayBuffer());
+    FS.mkdirTree(`${HOME}/${path}`.replace(/\/[^/]*$/, ""));
+    FS.writeFile(`${HOME}/${path}`, bytes);
+    given.set(path, { version, bytes });
+  }
+}
+
+/** Saves what Python wrote. If it added to a file, only the addition is saved. */
+async function copyFilesOut(/** @type {Pyodide} */ pyodide) {
+  for (const path of pathsIn(pyodide, "")) {
+    const bytes = pyodide.FS.readFile(`${HOME}/${path}`).slice();
+    const old = given.get(path)?.bytes;
+    const append = old ? startsWith(bytes, old) : path === RECORD;
+    if (append && bytes.length === old?.length) continue;
+    await writeFile(path, append ? bytes.slice(old?.length) : bytes, { append });
+    given.set(path, { version: "", bytes });
+  }
+}
+
+/** @param {Uint8Array} whole @param {Uint8Array} start */
+function startsWith(whole, start) {
+  for (let n = 0; n < start.length; n++) if (whole[n] !== start[n]) return false;
+  return true;
+}
+
+/** @param {Pyodide} pyodide @param {string} folder @returns {string[]} */
+function pathsIn(pyodide, folder) {
+  const { FS } = pyodide;
+  return FS.readdir(`${HOME}/${folder}`)
+    .filter((/** @type {string} */ name) => !name.startsWith(".") && name !== "__pycache__")
+    .map((/** @type {string} */ name) => folder + name)
+    .flatMap((/** @type {string} */ path) =>
+      FS.isDir(FS.lstat(`${HOME}/${path}`).mode) ? pathsIn(pyodide, `${path}/`) : path,
+    );
+}
