@@ -32,7 +32,8 @@ def dollars(text):
 def test_each_cost_follows_from_the_stated_prices_and_only_the_lowest_wins(page, host):
     page.goto(host.address)
     fn_cost, fp_cost = dollars(page.get_by_text("Each dot is").inner_text())
-    slider, status = page.get_by_role("slider"), page.locator(".challenge").get_by_role("status")
+    slider = page.get_by_role("slider", name="Threshold")
+    status = page.locator(".challenge").get_by_role("status")
     expect(status).to_contain_text("You can do better")
     slider.press("Home")
     costs, winners = [], []
@@ -45,8 +46,8 @@ def test_each_cost_follows_from_the_stated_prices_and_only_the_lowest_wins(page,
         if "You did it" in sentence:
             winners.append(costs[-1])
         slider.press("ArrowRight")
-    assert winners == [min(costs)]
-    assert dollars(page.get_by_text("Goal:").text_content()) == winners
+    assert {*winners} == {min(costs)}
+    assert dollars(page.get_by_text("Goal:").text_content()) == [min(costs)]
 
 
 @pytest.mark.parametrize("screen", [PHONE, LAPTOP], ids=["phone", "laptop"])
@@ -56,7 +57,7 @@ def test_the_challenge_is_on_the_first_screen_and_its_line_can_be_dragged(page, 
     status = page.locator(".challenge").get_by_role("status")
     expect(page.get_by_text("Goal:")).to_be_in_viewport()
     expect(status).to_be_in_viewport(ratio=1)
-    box = page.locator(".challenge svg").last.bounding_box()
+    box = page.locator(".challenge .ba-draggable").bounding_box()
     page.mouse.move(box["x"] + 0.28 * box["width"], box["y"] + box["height"] / 2)
     page.mouse.down()
     page.mouse.move(box["x"] + box["width"], box["y"] + box["height"] / 2, steps=4)

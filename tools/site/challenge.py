@@ -21,7 +21,7 @@ from courseware.explorers.explorer import Explorer
 from courseware.explorers.marks import FULL, Area, Dots, Labels, Line, Panel, View, rectangle
 
 FN_COST, FP_COST = 400, 100
-_START = 15
+_START = 17
 _ZOOM = 1.25  # The dots have the whole width of the page, which in a lesson they share.
 
 
@@ -84,9 +84,10 @@ def _cost_bar(table: Confusion, *, lowest: float, highest: float, width: int) ->
     """Return the total cost and the goal, over a bar with a part for each kind of mistake."""
     total = table.cost(fn_cost=FN_COST, fp_cost=FP_COST)
     misses, both = FN_COST * table.fn / highest, total / highest
+    goal = "✓ Goal reached" if total == lowest else f"Goal: ${lowest:,.0f}"
     marks = (
         Labels([0], [FULL], [f"Cost: ${total:,.0f}"], "start", down=-20, bold=True),
-        Labels([FULL], [FULL], [f"Goal: ${lowest:,.0f}"], "end", down=-16),
+        Labels([FULL], [FULL], [goal], "end", down=-16),
         Area(*rectangle(0, 0, 1, 1), FAINT),
         Area(*rectangle(0, 0, misses, 1), OUTCOME_STYLES["fn"].colour),
         Area(*rectangle(misses, 0, both, 1), OUTCOME_STYLES["fp"].colour),
