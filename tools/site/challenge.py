@@ -108,7 +108,7 @@ def _sentence(table: Confusion, lowest: float) -> str:
     return f"{misses} and {alarms} cost ${total:,.0f}. {verdict}"
 
 
-class ChallengeDirective(Directive):
+class ChallengeDirective(Directive):  # type: ignore[misc]  # docutils has no annotations.
     def run(self) -> list[nodes.Node]:
         bundle, _ = challenge()._repr_mimebundle_()
         return [nodes.raw("", f'<div class="challenge">{bundle["text/html"]}</div>', format="html")]
