@@ -17,6 +17,7 @@ from course_questions import BANK
 from courseware.checker import Verdict
 from courseware.explorers.explorer import Explorer
 from tools.diagnosis import remember_cell
+from tools.site.tables import columns_of
 
 ROOT = Path(__file__).parents[1]
 NUMBER = re.compile(r"(?<![\w.])\d+(?:,\d{3})*(?:\.\d+)?")
@@ -65,6 +66,7 @@ class Run:
     pictures: list = field(default_factory=list)
     explorers: list = field(default_factory=list)
     verdicts: list = field(default_factory=list)
+    tables: list = field(default_factory=list)
 
     def __getitem__(self, name):
         return self.names[name]
@@ -73,6 +75,11 @@ class Run:
         """The Axes of the one figure whose title holds these words."""
         (figure,) = (p.figure for p in self.pictures if title in p.figure.get_suptitle())
         return figure.axes
+
+    def table(self, heading):
+        """The columns, by their headings, of the one printed table that has this heading."""
+        (rows,) = (rows for rows in self.tables if heading in rows[0])
+        return {name: values for name, *values in zip(*rows, strict=True)}
 
     def backs(self, *claims):
         """Each claim is in the prose, and a cell prints or sets every other number there."""
@@ -124,8 +131,11 @@ def run_afresh(folder, number):
         contextlib.redirect_stdout(io.StringIO()) as printed,
         mock.patch("IPython.display.display", displayed.append),
     ):
-        for source in (cell.source for cell in cells if cell.cell_type == "code"):
+        for cell in (cell for cell in cells if cell.cell_type == "code"):
+            source, start = cell.source, printed.tell()
             value = run_cell(source, result.names)
+            if "table" in cell.metadata.get("tags", []) and printed.tell() > start:
+                result.tables.append(columns_of(printed.getvalue()[start:]))
             # Titles and alt text are prose, so the numbers in them need backing too.
             result.code += re.sub(r"(?s)plots\.figure\(.*?\) as ", "", source) + "\n"
             print(repr(value))

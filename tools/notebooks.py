@@ -28,13 +28,13 @@ METADATA = {
 }
 
 
-def execute(path: Path, *kernel_options: str) -> None:
+def execute(path: Path) -> None:
     """Run a notebook and save it with nothing that differs between two runs."""
     notebook = nbformat.read(path, as_version=4)
     NotebookClient(
         notebook,
         kernel_name="python3",
-        extra_arguments=["--IPKernelApp.log_level=ERROR", *kernel_options],
+        extra_arguments=["--IPKernelApp.log_level=ERROR", "--ext=tools.phone_figures"],
         record_timing=False,
         coalesce_streams=True,
         resources={"metadata": {"path": path.parent}},
@@ -66,7 +66,7 @@ def main(numbers: list[str]) -> None:
         nbformat.write(sheet_notebook(sheet, solved=False), ROOT / "exercises" / name)
         nbformat.write(sheet_notebook(sheet, solved=True), ROOT / "solutions" / name)
         execute(ROOT / "solutions" / name)
-        execute(ROOT / "notebooks" / name, "--ext=tools.phone_figures")
+        execute(ROOT / "notebooks" / name)
     delete_unused_phone_files()
 
 

@@ -85,8 +85,7 @@ def test_four_of_the_five_intervals_cross_the_diagonal(lesson):
 
 
 def test_both_metrics_are_scikit_learns_and_are_lowest_at_the_truth(lesson):
-    shown = re.findall(r"probability (\S+): Brier score (\S+), log loss (\S+)", lesson.printed)
-    ps, *printed = np.array(shown, dtype=float).T
+    ps, *printed = np.array([*lesson.table("log loss").values()], dtype=float)
     for metric, values in zip((brier_score_loss, log_loss), printed, strict=True):
         assert values == pytest.approx([metric(lesson["hundred"], [p] * 100) for p in ps], abs=6e-4)
         assert ps[values.argmin()] == 0.1

@@ -1,5 +1,3 @@
-import re
-
 import nbformat
 import numpy as np
 import pytest
@@ -87,9 +85,10 @@ def test_weights_give_the_reference_values_for_partly_verified_scans():
 
 
 def test_the_dashboard_has_the_true_precision_and_a_recall_of_one(lesson):
-    ours, random = re.findall(r"dashboard recall (\S+), true recall (\S+)", lesson.printed)
-    assert ours[0] == random[0] == "1.00" and float(ours[1]) < 0.95
-    assert float(random[1]) == pytest.approx(0.1, abs=0.02)
+    table = lesson.table("dashboard recall")
+    ours, random = map(float, table["true recall"])
+    assert table["dashboard recall"] == ["1.00", "1.00"] and ours < 0.95
+    assert random == pytest.approx(0.1, abs=0.02)
     assert lesson["dashboard"].precision == lesson["true"].precision
 
 

@@ -1,4 +1,3 @@
-import re
 from dataclasses import replace
 from itertools import product
 
@@ -131,8 +130,9 @@ def test_about_ten_thresholds_are_ever_cheapest_and_all_are_corners(lesson):
 
 
 def test_choosing_by_metric_and_by_its_cost_ratio_print_the_same_counts(lesson):
-    _, *counts = re.findall(r"\d: (\d+ misses, +\d+ false alarms)\n", lesson.printed)
-    assert counts[:3] == counts[3:] and len({*counts}) == 3
+    by_metric, by_cost = lesson.table("highest value"), lesson.table("cost ratio")
+    for column in ("", "misses", "false alarms"):
+        assert by_metric[column][1:] == by_cost[column] and len({*by_cost[column]}) == 3
 
 
 @pytest.mark.parametrize("threshold", [0.9, 0.5, 0.1, 0.01])

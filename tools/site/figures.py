@@ -43,8 +43,9 @@ def _as_picture(figure: re.Match[str]) -> str:
 
 
 def delete_unused_phone_files() -> None:
-    """Delete the narrow versions of figures that no saved lesson has any more."""
-    lessons = "".join(path.read_text("utf-8") for path in (ROOT / "notebooks").glob("*.ipynb"))
-    used = {phone_file(wide) for wide in re.findall(r"image/png;base64,([\w+/=]+)", lessons)}
+    """Delete the narrow versions of figures that no saved notebook has any more."""
+    paths = [*ROOT.glob("notebooks/*.ipynb"), *ROOT.glob("solutions/*.ipynb")]
+    saved = "".join(path.read_text("utf-8") for path in paths)
+    used = {phone_file(wide) for wide in re.findall(r"image/png;base64,([\w+/=]+)", saved)}
     for file in {*PHONE_FOLDER.glob("*.png")} - used:
         file.unlink()

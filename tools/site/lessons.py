@@ -57,6 +57,8 @@ def _prepare_notebook(notebook: NotebookNode) -> NotebookNode:
 def _prepare_output(output: NotebookNode, tags: list[str]) -> NotebookNode:
     if output.output_type == "stream" and "table" in tags:
         return nbformat.v4.new_output("display_data", {"text/html": as_table(output.text)})
+    if output.output_type == "stream" and "paragraphs" in tags:
+        output.text = re.sub(r"\n +", " ", output.text)  # The page will wrap them to its own width.
     if "text/html" in output.get("data", {}):
         output.data["text/html"] = with_phone_versions(output.data["text/html"])
     return output

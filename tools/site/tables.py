@@ -19,6 +19,8 @@ def columns_of(printed: str) -> list[list[str]]:
     ]
     if len(ends) < 2 or headings[ends[-1] :].strip():
         raise ValueError(f'A cell tagged "table" must print right-aligned columns:\n{printed}')
+    # Where no heading follows, the space is between two words of one value.
+    ends = [at for at, after in pairwise(ends) if headings[at:after].strip()] + ends[-1:]
     return [[line[start:end].strip() for start, end in pairwise([0, *ends])] for line in lines]
 
 
