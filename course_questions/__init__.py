@@ -7,6 +7,7 @@ itself asks. `shared/` has what several lessons use, and `scenarios.py` the stor
 from __future__ import annotations
 
 from importlib import import_module
+from importlib.util import find_spec
 from pathlib import Path
 from pkgutil import iter_modules
 
@@ -40,8 +41,8 @@ def practice(lesson: int | str | None = None) -> None:
     >>> practice(3)
     Practice needs a running notebook. Open exercises/practice.ipynb in Jupyter.
     """
-    if _asked is not BANK:
-        print("A homework notebook has no practice. Open exercises/practice.ipynb in the course.")
+    if not find_spec("courseware.practice"):  # A library that is packed in a cell may omit it.
+        print("This notebook has no practice. Use practice.ipynb, from the course or its web site.")
         return
 
     from courseware.practice.start import start_practice

@@ -1,5 +1,6 @@
 """A Jupyter kernel with NumPy and matplotlib, in which the course is not installed."""
 
+import os
 import sys
 import tempfile
 
@@ -9,27 +10,30 @@ from nbclient import NotebookClient
 
 from tests.running import ROOT
 
-_ABSENT = ["click", "ipywidgets", "jinja2", "mistune", "nbformat", "pandas", "sklearn", "tqdm"]
-_START = f"""
+_ABSENT = {"click", "ipywidgets", "jinja2", "mistune", "nbformat", "pandas", "sklearn", "tqdm"}
+_START = """
 import importlib.util, sys
-sys.path.remove({str(ROOT)!r})
+sys.path[:] = [path for path in sys.path if path != {root!r}]
 assert not importlib.util.find_spec("course_lib")
-sys.modules.update(dict.fromkeys({_ABSENT}))
+sys.modules.update(dict.fromkeys({absent}))
 from ipykernel.kernelapp import launch_new_instance
 launch_new_instance()
 """
+# Name another Python to try the notebooks with its packages, such as the versions that Colab has.
+_PYTHON = os.environ.get("COURSE_PLAIN_PYTHON", sys.executable)
 
 
-class _Plain(AsyncKernelManager):
-    kernel_spec = KernelSpec(argv=[sys.executable, "-I", "-c", _START, "-f", "{connection_file}"])
-
-
-def run_all(notebook):
+def run_all(notebook, also_installed=()):
     """In an empty folder. It gives the notebook as it would be saved."""
+    start = _START.format(root=str(ROOT), absent=_ABSENT - {*also_installed})
+
+    class Plain(AsyncKernelManager):
+        kernel_spec = KernelSpec(argv=[_PYTHON, "-I", "-c", start, "-f", "{connection_file}"])
+
     with tempfile.TemporaryDirectory() as folder:
         return NotebookClient(
             notebook,
-            kernel_manager_class=_Plain,
+            kernel_manager_class=Plain,
             allow_errors=True,
             resources={"metadata": {"path": folder}},
         ).execute()

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import ast
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from importlib.util import resolve_name
 
 from courseware.bank import QuestionBank
@@ -18,13 +18,17 @@ _ALL = "*"  # In place of a name: whatever the module does when it is imported.
 
 
 def handout_files(plan: Plan, bank: QuestionBank) -> dict[str, bytes]:
-    """Return the files by path. Of the course's questions, only the code that is used is kept."""
+    """Return the files that a homework's handout needs, by path."""
+    on_sheets = (name for name in plan.points if name in bank.sheet_of)
+    return library_with(f"{bank.sheet_of[name].package}.{name}" for name in on_sheets)
+
+
+def library_with(wanted: Iterable[str]) -> dict[str, bytes]:
+    """Return the library's files by path, with only the questions' code that these modules use."""
     files = package_files(without=(*COMMAND_ONLY, "courseware/practice"))
     sources = {path: files.pop(path) for path in [*files] if path.startswith(_QUESTIONS)}
     modules = (_Module(path, text) for path, text in sources.items() if path.endswith(".py"))
-    on_sheets = (name for name in plan.points if name in bank.sheet_of)
-    wanted = [_QUESTIONS, *(f"{bank.sheet_of[name].package}.{name}" for name in on_sheets)]
-    return files | _used_code({module.name: module for module in modules}, wanted)
+    return files | _used_code({module.name: module for module in modules}, [_QUESTIONS, *wanted])
 
 
 class _Module:

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import json
-from pathlib import PurePosixPath
 
 from courseware.bank import homework
 from courseware.checker.verdict import METADATA_KEY
@@ -12,7 +11,14 @@ from ..files import FORMAT, write_atomically
 from .assignment import CLASS_HANDOUT, Assignment
 from .blank import blank_cells
 from .generated import GeneratedFiles
-from .packing import NOT_IN_THE_HANDOUT, filled, notebook_of, start_cells
+from .packing import (
+    FOLDED,
+    NOT_IN_THE_HANDOUT,
+    filled,
+    notebook_of,
+    start_cells,
+    without_unused_data,
+)
 from .roster import Roster
 
 
@@ -39,17 +45,13 @@ def _handout(assignment: Assignment) -> str:
     blank = nbformat.read(assignment.sheet_file, as_version=4)
     blank.cells = [c for c in blank.cells if NOT_IN_THE_HANDOUT not in c.metadata.get("tags", ())]
     text = "".join(cell.source for cell in blank.cells)
-    files: dict[str, str | bytes] = {
-        name: content
-        for name, content in assignment.library.items()
-        if not name.endswith(".csv") or PurePosixPath(name).stem in text
-    }
+    files = without_unused_data(assignment.library, text)
     ids = assignment.roster.ids_that_students_know
     shapes = {shape for student in ids for shape in homework.shapes_of(student)}
-    files[f"course_lib/{homework.ID_SHAPES_FILE}"] = json.dumps(sorted(shapes))
+    files[f"course_lib/{homework.ID_SHAPES_FILE}"] = json.dumps(sorted(shapes)).encode()
     (setup,) = (cell for cell in blank.cells if cell.id == "library")
     setup.source = filled(setup.source, files)
-    setup.metadata = {"jupyter": {"source_hidden": True}, "cellView": "form"}
+    setup.metadata = FOLDED
     label = {"format": FORMAT, "assignment": assignment.identifier}
     if assignment.plan.sheet:
         label["sheet"] = assignment.plan.sheet

@@ -1,4 +1,4 @@
-"""The first cells of handout.ipynb, and the library that is packed in one of them."""
+"""Packing the library into a cell, for handout.ipynb and for the notebooks on the web site."""
 
 from __future__ import annotations
 
@@ -7,7 +7,8 @@ import contextlib
 import zipfile
 import zlib
 from collections.abc import Iterable, Mapping
-from typing import Any
+from pathlib import PurePosixPath
+from typing import Any, Literal
 
 from courseware.authoring import SourceCell
 from courseware.bank import homework
@@ -16,6 +17,7 @@ from ..files import unzipped, zipped
 
 HOMEWORK_FILE = f"course_lib/{homework.FILE_NAME}"
 NOT_IN_THE_HANDOUT = "remove-cell"  # A tag for cells of private/sheet.ipynb.
+FOLDED = {"jupyter": {"source_hidden": True}, "cellView": "form"}  # For Jupyter, and for Colab.
 _KERNEL = {"display_name": "Python 3", "language": "python", "name": "python3"}
 _HOW_TO_START = """\
 **To start,** run the first code cell, which may be folded away. Then type {what} between the \
@@ -25,13 +27,13 @@ _ID_CELL = 'student_id = ""\n\nimport course_lib as cl\n\ncl.start_homework(stud
 _MOST_UNPACKED = 50_000_000
 _CELL = """\
 # @title Run this cell first. It sets up the course's library, and needs no network.
-def _set_up(homework, packed):
+def _set_up({kind}, packed):
     import atexit, base64, io, shutil, sys, tempfile, zipfile, zlib
 
-    if getattr(sys.modules.get("course_lib"), "_homework", None) == homework:
+    if {is_ready}:
         return
     if sys.version_info < (3, 11):
-        raise RuntimeError("This homework needs Python 3.11 or newer.")
+        raise RuntimeError("This {kind} needs Python 3.11 or newer.")
     archive = zipfile.ZipFile(io.BytesIO(zlib.decompress(base64.b64decode(packed))))
     folder = tempfile.mkdtemp()
     atexit.register(shutil.rmtree, folder, ignore_errors=True)
@@ -40,19 +42,40 @@ def _set_up(homework, packed):
     for name in [name for name in sys.modules if name.split(".")[0] in ours]:
         del sys.modules[name]
     sys.path.insert(0, folder)
-    __import__("course_lib")._homework = homework
+    __import__("course_lib")._{kind} = {kind}
 
 
 _set_up("{identifier}", "")"""
+# When the cell has nothing to do. A homework needs its own copy of the library. Any other notebook
+# also accepts the whole course if that is already imported, as it is under `course check`.
+_IS_READY = {
+    "homework": 'getattr(sys.modules.get("course_lib"), "_homework", None) == homework',
+    "notebook": '"course_lib" in sys.modules '
+    'and getattr(sys.modules["course_lib"], "_notebook", notebook) == notebook',
+}
+
+
+def library_cell(kind: Literal["homework", "notebook"], identifier: str) -> str:
+    """Return the source of the cell that unpacks the library, with no library in it yet."""
+    return _CELL.format(kind=kind, is_ready=_IS_READY[kind], identifier=identifier)
 
 
 def start_cells(identifier: str, kind_of_id: str = "your student ID") -> list[SourceCell]:
     """Return the cells that unpack the library and ask for an ID, with no library in them yet."""
     return [
         SourceCell("markdown", _HOW_TO_START.format(what=kind_of_id), "start"),
-        SourceCell("code", _CELL.format(identifier=identifier), "library"),
+        SourceCell("code", library_cell("homework", identifier), "library"),
         SourceCell("code", _ID_CELL, "student-id"),
     ]
+
+
+def without_unused_data(files: Mapping[str, bytes], text: str) -> dict[str, bytes]:
+    """Return the files, less the data sets that a notebook's text does not name."""
+    return {
+        path: content
+        for path, content in files.items()
+        if not path.endswith(".csv") or PurePosixPath(path).stem in text
+    }
 
 
 def filled(cell: str, files: Mapping[str, str | bytes]) -> str:
