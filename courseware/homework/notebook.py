@@ -72,7 +72,7 @@ class Cell:
         for statement in _statements(self.source):
             with contextlib.suppress(SyntaxError, RecursionError):
                 table = symtable.symtable(ast.unparse(statement), "", "exec")
-                names.reads.update(_globals_read(table) - own)
+                names.reads.update(globals_read(table) - own)
                 symbols = table.get_symbols()
                 own |= {s.get_name() for s in symbols if s.is_local()}
                 names.imports.update(s.get_name() for s in symbols if s.is_imported())
@@ -88,9 +88,10 @@ class GlobalNames(NamedTuple):
     functions: set[str]  # Those of `sets` that a def or a class sets.
 
 
-def _globals_read(table: symtable.SymbolTable) -> set[str]:
+def globals_read(table: symtable.SymbolTable) -> set[str]:
+    """Return the global names that a scope, or any scope inside it, reads."""
     own = {s.get_name() for s in table.get_symbols() if s.is_referenced() and s.is_global()}
-    return own.union(*map(_globals_read, table.get_children()))
+    return own.union(*map(globals_read, table.get_children()))
 
 
 def names_set_in(code: str) -> set[str]:

@@ -3,6 +3,7 @@
 import contextlib
 import importlib
 import json
+import re
 import sys
 
 import pytest
@@ -54,7 +55,7 @@ def test_it_has_no_other_question_no_drill_and_no_machinery_for_the_instructor()
 def test_a_question_that_is_set_alone_behaves_as_in_the_course(name, tmp_path):
     files, sheet, ours = files_for(name), BANK.sheet_of[name], BANK.questions[name]
     questions = (text for path, text in files.items() if path.startswith("course_questions/"))
-    assert not any(b"from courseware.practice.problem" in text for text in questions)
+    assert not any(re.search(rb"(?m)^from courseware\.practice", text) for text in questions)
     with imported(files, tmp_path) as bank:
         theirs, data = bank.questions[name], sheet.default_data
         assert (theirs.explanations, theirs.hints) == (ours.explanations, ours.hints)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import ast
+import symtable
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from importlib.util import resolve_name
@@ -10,6 +11,7 @@ from importlib.util import resolve_name
 from courseware.bank import QuestionBank
 from courseware.locations import COMMAND_ONLY, package_files
 
+from ..notebook import globals_read
 from .plan import Plan
 
 _QUESTIONS = "course_questions"
@@ -107,4 +109,5 @@ def _uses(statement: ast.stmt, module: _Module) -> list[tuple[str, str]]:
     if isinstance(statement, ast.ImportFrom):
         source = resolve_name("." * statement.level + (statement.module or ""), module.package)
         return [(source, statement.names[0].name)]
-    return [(module.name, node.id) for node in ast.walk(statement) if isinstance(node, ast.Name)]
+    scope = symtable.symtable(ast.unparse(statement), module.path, "exec")
+    return [(module.name, name) for name in {*scope.get_identifiers(), *globals_read(scope)}]
