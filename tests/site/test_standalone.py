@@ -33,7 +33,7 @@ def links_in(notebook):
 
 
 def run_with(notebook, *sources):
-    """Run it with these cells added, and return the outputs' cells by id. No cell may fail."""
+    """Run it with these cells added, and return its code cells by id. No cell may fail."""
     for number, source in enumerate(sources):
         notebook.cells.append(nbformat.v4.new_code_cell(source, id=f"added-{number}"))
     cells = {c.id: c for c in run_all(notebook, NAMED_PACKAGES).cells if c.cell_type == "code"}
@@ -47,30 +47,50 @@ def displays(cell):
     return [set(o.data) for o in cell.outputs if "data" in o and WIDGET not in o.data]
 
 
-@pytest.mark.parametrize("stem", stems("notebooks"))
-def test_a_lesson_shows_everything_that_it_shows_in_the_course(stem):
-    cells = run_with(downloaded(f"notebooks/{stem}"))
+@pytest.fixture(scope="module", params=stems("notebooks"))
+def stem(request):
+    return request.param
+
+
+@pytest.fixture(scope="module")
+def cells(stem):
+    """One run of a lesson, and then of its sheet with the worked answers.
+
+    They share a kernel to save time. The sheet starts with no variables, and its own library.
+    """
+    lesson, sheet = downloaded(f"notebooks/{stem}"), downloaded(f"exercises/{stem}")
+    lesson.cells = [cell for cell in lesson.cells if cell.id != "start"]
+    next(cell for cell in lesson.cells if cell.id == "library").id = "lesson-library"
+    answers = worked_answers(stem)
+    for cell in sheet.cells:
+        cell.source = answers.get(cell.id, cell).source
+    lesson.cells += [nbformat.v4.new_code_cell("%reset -f"), *sheet.cells]
+    return run_with(lesson, f'cl.hint("{BANK.sheet(stem).question_names[0]}")')
+
+
+def worked_answers(stem):
+    return {cell.id: cell for cell in read("solutions", stem).cells if "cl.check(" in cell.source}
+
+
+def test_a_lesson_shows_everything_that_it_shows_in_the_course(stem, cells):
     for saved in (cell for cell in read("notebooks", stem).cells if cell.cell_type == "code"):
         assert displays(cells[saved.id]) == displays(saved), saved.source
         if saved.source.startswith("cl.ask("):
             assert shown(cells[saved.id]) == shown(saved)
 
 
-@pytest.mark.parametrize("stem", stems("solutions"))
-def test_a_sheet_accepts_the_worked_answers_and_gives_hints(stem):
-    notebook, question = downloaded(f"exercises/{stem}"), BANK.sheet(stem).questions[0]
-    answers = {c.id: c for c in read("solutions", stem).cells if "cl.check(" in c.source}
-    for cell in notebook.cells:
-        cell.source = answers.get(cell.id, cell).source
-    cells = run_with(notebook, f'cl.hint("{question.name}")')
-    assert len(answers) == len(BANK.sheet(stem).questions)
+def test_a_sheet_accepts_the_worked_answers_and_gives_hints(stem, cells):
+    answers, questions = worked_answers(stem), BANK.sheet(stem).questions
+    assert len(answers) == len(questions)
     for identity, saved in answers.items():
         assert shown(cells[identity]) == shown(saved)
-    assert question.hints[0].split()[0] in shown(cells["added-0"])
+    assert questions[0].hints[0] in shown(cells["added-0"])
 
 
 def test_a_wrong_answer_gets_the_same_diagnosis_there_and_from_course_check(tmp_path):
-    wrong = "def count_flagged(scores, thresholds):\n    return [sum(scores > t) for t in thresholds]"
+    wrong = (
+        "def count_flagged(scores, thresholds):\n    return [sum(scores > t) for t in thresholds]"
+    )
     notebook = edited(downloaded("exercises/04_threshold_sweep"), count_flagged=wrong)
     library = next(cell.source for cell in notebook.cells if cell.id == "library")
     cells = run_with(notebook, library, "cl.practice(4)")

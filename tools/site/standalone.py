@@ -40,7 +40,8 @@ _FIGURE_TITLE = "# @title Run this cell to draw a figure.\n"
 _OFFER = """
 <details class="standalone"><summary>Use Colab or a Jupyter hub</summary>
 <p><a href="{address}" download>Download {name}</a>, a fresh copy that carries the course's library.
-In Colab, choose <b>File › Upload notebook</b>. On a hub, press <b>Upload Files</b>.</p></details>"""
+In Colab, choose <b>File › Upload notebook</b>. On a hub, press <b>Upload Files</b>.</p>
+</details>"""
 
 
 def standalone_notebook(page: str, site_address: str = "") -> NotebookNode:
