@@ -1,11 +1,14 @@
-"""Benchmark the site: bytes and seconds to show a lesson, and to get a sheet's first verdict.
+"""Benchmark the site: the bytes and time to show a lesson, and to get a sheet's first verdict.
 
-The time to the first verdict is compared with JupyterLab's.
+The first verdict is compared with JupyterLab's, in the same run.
 """
 
 from __future__ import annotations
 
+import argparse
+import contextlib
 import gzip
+import secrets
 import shutil
 import statistics
 import tempfile
@@ -14,30 +17,84 @@ from collections import defaultdict
 from collections.abc import Callable
 from functools import cache, partial
 from pathlib import Path
+from typing import NamedTuple
 
-from playwright.sync_api import Page
+import psutil
+from playwright.sync_api import BrowserType, Page
 
-from tools.hosting import SITE, Host, hosted, open_sheet
-from tools.lab import CHROMIUM, chromium, jupyterlab
+from tools.hosting import SITE, Host, hosted
+from tools.lab import CHROMIUM, PATIENCE_MS, Lab, chromium, jupyterlab, wait_for_kernel
 
-ROUNDS = 5
+MAX_ROUNDS, LAST_START = 5, 200  # No round starts after that many seconds.
 STEM = "06_cost_based_threshold"
-BASELINE = "First verdict in JupyterLab, with its server running"
+WARM = "First verdict on the site, warm cache"
 
 
-def read_the_lesson(page: Page, host: Host) -> None:
+class Visit(NamedTuple):
+    seconds: float
+    processor_seconds: float
+    fetched: list[Path]
+
+
+def read_the_lesson(host: Host, page: Page) -> None:
     page.goto(f"{host.address}notebooks/{STEM}.html")
-    page.get_by_role("slider").first.wait_for()
+    page.wait_for_function("document.querySelector('input[type=range]')")
 
 
-def first_verdict(page: Page) -> None:
+def check_on_the_site(host: Host, page: Page) -> None:
+    page.goto(f"{host.address}exercises/{STEM}.html", wait_until="domcontentloaded")
+    page.evaluate("document.querySelector('button.primary').click()")
+    wait_for_verdict(page, ".outputs")
+
+
+def check_in_jupyterlab(lab: Lab, page: Page) -> None:
+    workspace = f"{lab.address}lab/workspaces/{secrets.token_hex(4)}"
+    run_all(page, f"{workspace}/tree/{STEM}.ipynb?token={lab.token}")
+
+
+def check_in_jupyterlite(host: Host, page: Page) -> None:
+    run_all(page, f"{host.address}lite/notebooks/index.html?path={STEM}.ipynb")
+
+
+def run_all(page: Page, address: str) -> None:
+    page.goto(address, wait_until="domcontentloaded")
+    wait_for_kernel(page)
+    page.evaluate("void jupyterapp.commands.execute('notebook:clear-all-cell-outputs')")
     page.evaluate("void jupyterapp.commands.execute('notebook:run-all-cells')")
-    page.locator(".jp-OutputArea").get_by_text("Not attempted").first.wait_for(state="attached")
+    wait_for_verdict(page, ".jp-OutputArea")
 
 
-def do_the_sheet(page: Page, host: Host) -> None:
-    open_sheet(page, host, STEM)
-    first_verdict(page)
+def wait_for_verdict(page: Page, outputs: str) -> None:
+    page.wait_for_function(
+        "all => [...document.querySelectorAll(all)].some(o => /not attempted/i.test(o.textContent))",
+        arg=outputs,
+        polling=20,
+    )
+
+
+def processor_seconds() -> float:
+    """Return the time used so far by the browser and its driver, and by Jupyter and its kernels."""
+    total = 0.0
+    for process in psutil.Process().children(recursive=True):
+        with contextlib.suppress(psutil.Error):
+            total += sum(process.cpu_times()[:4])  # Including its children that have ended.
+    return total
+
+
+def measure(
+    browser: BrowserType, profile: Path, visit: Callable[[Page], None], host: Host
+) -> Visit:
+    """Time a visit in a browser that has just started, so that only its disk carries over."""
+    with browser.launch_persistent_context(profile, executable_path=CHROMIUM) as context:
+        context.set_default_timeout(PATIENCE_MS)
+        page = context.pages[0]
+        page.wait_for_timeout(1000)  # The browser is still starting.
+        host.sent.clear()
+        used, start = processor_seconds(), time.perf_counter()
+        visit(page)
+        result = Visit(time.perf_counter() - start, processor_seconds() - used, [*host.sent])
+        page.evaluate("window.jupyterapp?.serviceManager.sessions.shutdownAll()")
+        return result
 
 
 @cache
@@ -45,48 +102,58 @@ def gzipped_size(file: Path) -> int:
     return min(file.stat().st_size, len(gzip.compress(file.read_bytes(), 6)))
 
 
-def seconds(action: Callable[[], None]) -> float:
-    start = time.perf_counter()
-    action()
-    return time.perf_counter() - start
+def print_table(visits: dict[str, list[Visit]]) -> None:
+    def medians(name: str) -> list[float]:
+        return [statistics.median(visit[part] for visit in visits[name]) for part in (0, 1)]
 
-
-VISITS = {
-    "Lesson 06, with its explorer drawn": read_the_lesson,
-    "First verdict, cold cache": do_the_sheet,
-    "First verdict, warm cache": do_the_sheet,
-}
+    print(
+        f"\nMedians of {len(visits[WARM])} rounds. Each ratio is to the site with a warm cache.\n"
+    )
+    print("| To | MB | MB, gzipped | Seconds | Slowest | Ratio | Processor seconds | Ratio |")
+    print("|---|---|---|---|---|---|---|---|")
+    for name, rounds in visits.items():
+        files = rounds[-1].fetched
+        sizes = sum(file.stat().st_size for file in files), sum(map(gzipped_size, files))
+        megabytes = " | ".join("" if "JupyterLab" in name else f"{n / 1e6:.2f}" for n in sizes)
+        (wall, used), (site_wall, site_used) = medians(name), medians(WARM)
+        slowest = max(visit.seconds for visit in rounds)
+        print(
+            f"| {name} | {megabytes} | {wall:.1f} | {slowest:.1f} | {wall / site_wall:.2f} "
+            f"| {used:.1f} | {used / site_used:.2f} |"
+        )
 
 
 def main() -> None:
-    times, fetched = defaultdict(list), {}
-    with chromium() as browser, hosted() as host:
-        for _ in range(ROUNDS):
-            with tempfile.TemporaryDirectory() as scratch:
-                folder = Path(scratch)
-                for name, visit in VISITS.items():
-                    # Reopen one profile for each visit, so that only the disk cache carries over.
-                    with browser.browser_type.launch_persistent_context(
-                        folder / "profile", executable_path=CHROMIUM
-                    ) as profile:
-                        host.sent.clear()
-                        times[name].append(seconds(partial(visit, profile.new_page(), host)))
-                        fetched[name] = [*host.sent]
-                shutil.copy(SITE / "lite" / "files" / f"{STEM}.ipynb", folder)
-                with jupyterlab(browser, folder) as lab:
-                    start = time.perf_counter()
-                    with lab.open(f"{STEM}.ipynb") as page:
-                        first_verdict(page)
-                        times[BASELINE].append(time.perf_counter() - start)
-
-    print("\n| To | MB | MB, gzipped | Seconds | Slowest | ÷ JupyterLab |")
-    print("|---|---|---|---|---|---|")
-    for name, timings in times.items():
-        files, median = fetched.get(name, []), statistics.median(timings)
-        sizes = sum(file.stat().st_size for file in files), sum(map(gzipped_size, files))
-        megabytes = " | ".join(f"{size / 1e6:.2f}" if name in fetched else "" for size in sizes)
-        ratio = median / statistics.median(times[BASELINE])
-        print(f"| {name} | {megabytes} | {median:.1f} | {max(timings):.1f} | {ratio:.2f} |")
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--first-release", type=Path, help="the site/ that commit 0100e47 builds")
+    earlier = parser.parse_args().first_release
+    if earlier and not (earlier / "lite" / "files").is_dir():
+        parser.error(f"{earlier} is not the first release's site: it has no lite/files.")
+    visits, start = defaultdict(list), time.monotonic()
+    with contextlib.ExitStack() as stack:
+        folder = Path(stack.enter_context(tempfile.TemporaryDirectory()))
+        shutil.copy(SITE.parent / "exercises" / f"{STEM}.ipynb", folder)
+        browser, host = stack.enter_context(chromium()), stack.enter_context(hosted())
+        lab = stack.enter_context(jupyterlab(browser, folder))
+        places = {
+            "on the site": (partial(check_on_the_site, host), host),
+            "in JupyterLab, with its server running": (partial(check_in_jupyterlab, lab), host),
+        }
+        if earlier:
+            other = stack.enter_context(hosted(earlier))
+            places["in the first release"] = partial(check_in_jupyterlite, other), other
+        for number in range(MAX_ROUNDS):
+            if time.monotonic() - start > LAST_START:
+                break
+            in_profile = partial(measure, browser.browser_type, folder / f".profile-{number}")
+            lesson = in_profile(partial(read_the_lesson, host), host)
+            visits["Lesson 06, with its explorer drawn"].append(lesson)
+            for place, (visit, its_host) in places.items():
+                for state in ("cold", "warm"):
+                    visits[f"First verdict {place}, {state} cache"].append(
+                        in_profile(visit, its_host)
+                    )
+    print_table(visits)
 
 
 if __name__ == "__main__":

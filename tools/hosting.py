@@ -1,4 +1,4 @@
-"""Serving the built site on loopback, as a static host would, and opening a sheet in it."""
+"""Serving the built site on loopback, as a static host would."""
 
 from __future__ import annotations
 
@@ -8,10 +8,6 @@ from contextlib import contextmanager
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 from typing import Any, BinaryIO
-
-from playwright.sync_api import Locator, Page
-
-from tools.lab import command, wait_for_kernel
 
 SITE = Path(__file__).parents[1] / "site"
 SUB_PATH = "/someone/course/"
@@ -57,14 +53,3 @@ def hosted(folder: Path = SITE) -> Iterator[Host]:
             yield host
         finally:
             host.shutdown()
-
-
-def open_sheet(page: Page, host: Host, stem: str) -> None:
-    page.goto(f"{host.address}lite/notebooks/index.html?path={stem}.ipynb")
-    wait_for_kernel(page)
-
-
-def run_all(page: Page) -> Locator:
-    """Run the sheet until it ends or fails, and return its outputs."""
-    command(page, "notebook:run-all-cells")
-    return page.locator(".jp-OutputArea-output")

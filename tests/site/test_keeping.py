@@ -1,92 +1,207 @@
-"""Work done in the browser is kept, and can be taken to Jupyter."""
+"""Work done in the browser is kept, and can be taken to Jupyter and brought back."""
 
+import base64
+import json
 import re
-import shutil
+from pathlib import Path
 
+import nbformat
+import pytest
 from click.testing import CliRunner
 from playwright.sync_api import expect
 
 from courseware.cli.main import main
-from tests.running import ROOT
-from tests.site.doing import start, type_and_run
-from tools.hosting import SITE, open_sheet, run_all
-from tools.lab import command, jupyterlab
+from courseware.practice.record import FILE_NAME
+from tests.running import read
+from tests.site.doing import (
+    RIGHT,
+    SHEET,
+    SWAPPED,
+    answer,
+    download,
+    download_file,
+    downloaded_sources,
+    editor,
+    open_sheet,
+    run,
+    upload,
+    write,
+)
+from tools.hosting import SITE
 
-SHEET = "06_cost_based_threshold"
-TOTAL_COST = """def total_cost(labels, scores, threshold, fn_cost, fp_cost):
-    missed, alarms = sum(labels > (scores >= threshold)), sum(labels < (scores >= threshold))
-    return {}
-cl.check("total_cost", total_cost)"""
-RIGHT, SWAPPED = "missed * fn_cost + alarms * fp_cost", "missed * fp_cost + alarms * fn_cost"
+# The IndexedDB database that the site of commit 0100e47 wrote, less its checkpoints, after work on
+# sheets 06, 07 and 09, three uploads and some practice.
+FIRST_RELEASE = json.loads(Path(__file__).with_name("first_release.json").read_bytes())
+STORE = """({name, version, stores}) => new Promise(resolve => {
+    const request = indexedDB.open(name, version);
+    request.onupgradeneeded = () => Object.keys(stores).forEach(s => request.result.createObjectStore(s));
+    request.onsuccess = () => {
+        const writing = request.result.transaction(Object.keys(stores), "readwrite");
+        for (const [store, entries] of Object.entries(stores))
+            for (const [key, value] of Object.entries(entries)) writing.objectStore(store).put(value, key);
+        writing.oncomplete = resolve;
+    };
+})"""
+STORED = """name => new Promise(resolve => indexedDB.open(name).onsuccess = ({target}) => {
+    const reading = target.result.transaction("files").objectStore("files").getAll();
+    reading.onsuccess = () => resolve(reading.result);
+})"""
 
 
-def wait_until_it_saves_itself(page):
-    page.wait_for_function("!jupyterapp.shell.currentWidget.context.model.dirty")
+@pytest.fixture
+def without_python(page):
+    """For a test that runs no code. Starting Python would take most of its time."""
+    page.context.route("**/worker.js*", lambda route: route.abort())
 
 
-def test_the_sheets_are_the_very_files_that_jupyter_gets():
-    served = SITE / "lite" / "files"
-    assert [path.read_bytes() for path in sorted(served.iterdir())] == [
-        path.read_bytes() for path in sorted(ROOT.glob("exercises/*.ipynb"))
+def set_aside(page):
+    return editor(page.get_by_role("group", name="An earlier version"))
+
+
+def test_a_download_runs_in_course_check_and_comes_back_whole(page, host, tmp_path):
+    open_sheet(page, host)
+    assert downloaded_sources(page) == [cell.source for cell in read("exercises", SHEET).cells]
+    run(answer(page, "total_cost"), RIGHT)
+    (file := tmp_path / "mine.ipynb").write_bytes(download(page))
+    nbformat.validate(notebook := nbformat.read(file, as_version=4))
+    assert re.search(r"total_cost +correct", CliRunner().invoke(main, ["check", str(file)]).output)
+
+    notebook.cells.insert(4, nbformat.v4.new_code_cell("added = 'in Jupyter'"))
+    nbformat.write(notebook, file)
+    page.evaluate("localStorage.clear()")
+    open_sheet(page, host)
+    write(answer(page, "total_cost"), "newer = 1")
+    write(answer(page, "break_even"), "break_even = 15")
+    for _ in range(2):
+        expect(upload(page, file)).to_contain_text("is now on sheet 06")
+    expect(answer(page, "total_cost")).to_contain_text("✓ Done")
+    expect(set_aside(page)).to_have_text(["newer = 1"])
+    sources = downloaded_sources(page)
+    assert sources[4:7] == ["added = 'in Jupyter'", RIGHT, "newer = 1"]
+    assert "break_even = 15" in sources and len(sources) == len(notebook.cells) + 1
+
+
+@pytest.mark.usefixtures("without_python")
+def test_a_notebook_for_colab_brings_only_its_answers(page, host, tmp_path):
+    text = (SITE / "downloads" / f"sheet_{SHEET}.ipynb").read_text("utf-8")
+    (tmp_path / "colab.ipynb").write_text(
+        text.replace("break_even = ...", "break_even = 15"), "utf-8"
+    )
+    open_sheet(page, host)
+    blank = downloaded_sources(page)
+    upload(page, tmp_path / "colab.ipynb")
+    assert downloaded_sources(page) == [
+        s.replace("break_even = ...", "break_even = 15") for s in blank
     ]
 
 
-def test_wrong_then_right_and_the_work_outlives_a_reload_and_a_rebuild(page, host, tmp_path):
-    page.goto(f"{host.address}notebooks/{SHEET}.html")
-    page.locator(f'article a[href$="path={SHEET}.ipynb"]').last.click()
-    expect(page.get_by_text("saved in this browser only")).to_be_in_viewport()
-    expect(page.get_by_text("Shift+Enter or ▶ runs a cell")).to_be_in_viewport()
-    run_all(page)
-    output = type_and_run(page, TOTAL_COST.format(SWAPPED))
-    expect(output).to_contain_text(re.compile("Not yet: total_cost.*swapped", re.S))
-    expect(type_and_run(page, TOTAL_COST.format(RIGHT))).to_contain_text("Correct: total_cost")
-    wait_until_it_saves_itself(page)
+@pytest.mark.usefixtures("without_python")
+def test_an_upload_replaces_no_file_and_a_bad_one_is_refused(page, host, tmp_path):
+    open_sheet(page, host)
+    too_long = nbformat.v4.new_notebook(cells=[nbformat.v4.new_code_cell("1") for _ in range(501)])
+    for name, content, message in (
+        ("a.csv", b"first", '"a.csv"'),
+        ("a.csv", b"second", '"a-2.csv"'),
+        ("cut.ipynb", b'{"cells": [', "It is damaged"),
+        ("other.ipynb", b'{"cells": [null, 3]}', "is not a copy of a sheet"),
+        ("long.ipynb", nbformat.writes(too_long).encode(), "up to 500 cells"),
+        ("big.csv", bytes(50_000_001), "The limit is 50 MB"),
+    ):
+        (tmp_path / name).write_bytes(content)
+        expect(upload(page, tmp_path / name)).to_contain_text(message, timeout=1000)
+    assert download_file(page, "a.csv") == b"first"
+    page.once("dialog", lambda dialog: dialog.accept())
+    page.get_by_role("button", name="Delete: a.csv").click()
+    expect(page.locator("#your-files li > span")).to_have_text(["a-2.csv", "other.ipynb"])
+
+
+@pytest.mark.usefixtures("without_python")
+def test_a_tab_that_missed_newer_work_sets_it_aside(page, host):
+    page.add_init_script(
+        """for (const type of ["storage", "focus"])
+            addEventListener(type, event => event.stopImmediatePropagation())"""
+    )
+    open_sheet(page, host)
+    open_sheet(newer := page.context.new_page(), host)
+    write(answer(newer, "total_cost"), "newer = 1")
+    page.wait_for_function("JSON.stringify(localStorage).includes('newer = 1')")
+    write(answer(page, "total_cost"), "older = 1")
+    for tab in (page, newer):
+        expect(editor(answer(tab, "total_cost"))).to_have_text("older = 1")
+        expect(set_aside(tab)).to_have_text(["newer = 1"])
+
+
+@pytest.mark.usefixtures("without_python")
+def test_starting_again_sets_the_old_text_aside(page, host):
+    open_sheet(page, host)
+    write(cell := answer(page, "break_even"), "mine = 1")
+    cell.get_by_role("button", name="Start again").click()
+    expect(editor(cell)).to_contain_text("break_even = ...")
+    expect(set_aside(page)).to_have_text(["mine = 1"])
+    page.once("dialog", lambda dialog: dialog.accept())
+    page.get_by_role("button", name="Remove").click()
+    expect(set_aside(page)).to_have_count(0)
+
+
+@pytest.mark.usefixtures("without_python")
+def test_a_full_storage_is_reported_and_saving_resumes(page, host):
+    open_sheet(page, host)
+    page.evaluate(
+        """() => { for (let size = 2 ** 23, n = 0; size >= 1; )
+            try { localStorage.setItem(n++, "x".repeat(size)) } catch { size /= 2 } }"""
+    )
+    write(answer(page, "total_cost"), SWAPPED)
+    expect(page.get_by_role("alert")).to_contain_text("your work is not being saved")
+    expect(page.get_by_role("alert")).to_be_in_viewport()
+    assert SWAPPED in downloaded_sources(page)
+    page.evaluate("localStorage.clear()")
+    write(answer(page, "break_even"), "break_even = 1")
+    expect(page.get_by_text("not being saved")).to_have_count(0)
     page.reload()
-    expect(output).to_contain_text("Correct: total_cost")
-
-    host.folder = shutil.copytree(SITE, tmp_path / "rebuilt", copy_function=shutil.copy)
-    for sheet in host.folder.glob("lite/files/*"):
-        sheet.write_bytes(sheet.read_bytes().replace(b"# Sheet", b"# Revised sheet"))
-    open_sheet(page, host, "01_always_healthy")
-    expect(page.get_by_role("heading", name="Revised sheet 01")).to_be_visible()
-    open_sheet(page, host, SHEET)
-    expect(page.get_by_text(RIGHT)).to_be_visible()
-    with page.expect_popup() as lesson:
-        page.get_by_role("link", name="lesson 06").first.click()
-    expect(lesson.value).to_have_url(f"{host.address}notebooks/{SHEET}.html")
+    assert SWAPPED in downloaded_sources(page)
 
 
-def test_a_download_runs_in_course_check_and_in_jupyter(page, host, browser, tmp_path):
-    start(page, host, SHEET)
-    type_and_run(page, TOTAL_COST.format(RIGHT))
-    with page.expect_download() as download:
-        page.get_by_role("button", name="Download").click()
-    download.value.save_as(file := tmp_path / download.value.suggested_filename)
-    assert file.name == f"{SHEET}.ipynb"
-    assert re.search(r"total_cost +correct", CliRunner().invoke(main, ["check", str(file)]).output)
-    with jupyterlab(browser, tmp_path) as lab, lab.open(file.name) as jupyter:
-        command(jupyter, "notebook:clear-all-cell-outputs")
-        expect(run_all(jupyter).filter(has_text="Correct: total_cost")).to_have_count(1)
+def test_a_forbidden_storage_is_reported_and_the_sheet_still_works(page, host):
+    page.add_init_script(
+        """for (const name of ["localStorage", "indexedDB"]) Object.defineProperty(window, name,
+            {get() { throw new DOMException("Access is denied.", "SecurityError") }})"""
+    )
+    open_sheet(page, host)
+    expect(page.get_by_role("alert")).to_contain_text("your work is not being saved")
+    expect(run(answer(page, "total_cost"), RIGHT)).to_contain_text("Correct: total_cost")
+    assert RIGHT in downloaded_sources(page)
 
 
-def test_a_stale_tab_asks_before_it_replaces_newer_work(page, host):
-    start(page, host, SHEET)
-    wait_until_it_saves_itself(page)
-    newer = page.context.new_page()
-    start(newer, host, SHEET)
-    type_and_run(newer, "'newer work'")
-    wait_until_it_saves_itself(newer)
-    page.bring_to_front()
-    page.keyboard.type("a")
-    expect(page.get_by_role("dialog")).to_contain_text("has changed on disk")
-    page.get_by_role("button", name="Revert").click()
-    expect(page.get_by_text("'newer work'").first).to_be_visible()
+def test_everything_that_the_first_release_stored_is_carried_over(page, host):
+    files = FIRST_RELEASE["stores"]["files"]
+    page.goto(f"{host.address}_static/icon.svg")
+    page.evaluate(STORE, FIRST_RELEASE)
+    page.goto(host.address)
+    expect(page.locator("#your-progress li")).to_have_text(
+        [re.compile("06.*✓2345"), re.compile("16")]
+    )
 
+    page.goto(f"{host.address}lite/notebooks/index.html?path={SHEET}.ipynb")
+    expect(run(answer(page, "total_cost"))).to_contain_text("Correct: total_cost")
+    expect(run(answer(page, "break_even"))).to_contain_text("Not yet: break_even")
+    blank = [cell.source for cell in read("exercises", SHEET).cells]
+    own = [source for source in downloaded_sources(page) if source not in blank]
+    marks = ("import math", "mistakes(", "Größer", "An experiment", "My note", "110 / 6")
+    old = [cell["source"] for cell in files[f"{SHEET}.ipynb"]["content"]["cells"]]
+    assert own == [source for source in old if any(mark in source for mark in marks)]
 
-def test_an_upload_asks_before_it_replaces_a_sheet(page, host):
+    # These questions have moved from sheets 07 and 09. The first uses an import added on 07.
+    open_sheet(page, host, "17_fairness")
+    expect(editor(answer(page, "worst_site"))).to_contain_text("# Unfinished.")
+    open_sheet(page, host, "16_imbalanced_data")
+    expect(run(cell := answer(page, "undo_undersampling"))).to_contain_text("Correct")
+    expect(run(cell, "print(open('results/notes.txt').read())")).to_contain_text("café")
+
     page.goto(f"{host.address}lite/tree/")
-    expect(page.get_by_text(f"{SHEET}.ipynb")).to_be_visible()
-    with page.expect_file_chooser() as chooser:
-        page.get_by_role("button", name="Upload").click()
-    chooser.value.set_files(ROOT / "exercises" / f"{SHEET}.ipynb")
-    expect(page.get_by_role("dialog")).to_contain_text("Overwrite")
+    expect(page.locator("#your-files li")).to_have_count(len(files) - 1)  # One is a folder.
+    for name in ("scores.csv", "latin1.csv", "bytes.bin", FILE_NAME):
+        assert download_file(page, name) == base64.b64decode(files[name]["content"])
+    kept = json.loads(download_file(page, f"earlier-sheets/{SHEET}.ipynb"))
+    assert kept == files[f"{SHEET}.ipynb"]["content"]
+    expect(page.get_by_text("Your progress")).to_be_visible()
+    assert page.evaluate(STORED, FIRST_RELEASE["name"]) == [*files.values()]

@@ -12,7 +12,6 @@ import sysconfig
 from pathlib import Path
 
 _BUILD = Path("/build")
-_SEEN_IN_TRACEBACKS = {"numpy", "course"}
 _IMPORTS = (
     *("course_page.shell", "course_page.practice", "course_lib.plots", "matplotlib.pyplot"),
     *("course_page.plotting.svg", "course_lib.datasets", "courseware.report.figure"),
@@ -35,7 +34,7 @@ def main() -> None:
 
 
 def _compile(source: Path, installed: Path) -> None:
-    keep_source = not _SEEN_IN_TRACEBACKS.isdisjoint(source.parts)
+    keep_source = source.is_relative_to(_BUILD / "course")  # Learners see it in tracebacks.
     py_compile.compile(
         str(source),
         None if keep_source else f"{source}c",

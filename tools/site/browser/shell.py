@@ -98,14 +98,15 @@ class PageShell(InteractiveShell):
         self.outputs = outputs
         self._forget()
         outputs.is_hidden = True
-        for index in cells_needed([self._as_python(cell["source"]) for cell in cells]):
+        *earlier, own = (self._as_python(cell["source"]) for cell in cells)
+        for index in cells_needed([*earlier, f"{own}\ncl"]):  # Checking needs `cl` in any case.
             if not self.run_cell(cells[index]["source"], store_history=True).success:
                 label = cells[index]["label"]
                 outputs.show("note", f"That error is in “{label}”, which this cell depends on.")
         outputs.is_hidden = False
         source, question = cells[-1]["source"], cells[-1]["question"]
-        self.last_execution_succeeded = self.run_cell(source, store_history=True).success
-        if question and self.last_execution_succeeded and question not in _statuses:
+        result = self.run_cell(source, store_history=True)
+        if question and result.success and question not in _statuses:  # Its check was deleted.
             self.run_cell(f'cl.check("{question}", {question})', store_history=True)
 
     def _forget(self) -> None:
@@ -142,6 +143,9 @@ class PageShell(InteractiveShell):
 
     def enable_matplotlib(self, gui: str | None = None) -> tuple[str, str]:
         return "inline", "inline"
+
+    def ask_exit(self) -> None:
+        """Ignore `exit()`, which would end a notebook's kernel."""
 
     def init_completer(self) -> None:
         """Nothing asks this shell to complete a name, and the completer is slow to import."""

@@ -2,6 +2,8 @@
 
 import { button, element, messageOf } from "./dom.js";
 import { createEditor } from "./editor.js";
+import { listFiles } from "./files.js";
+import { fileLink } from "./toolbar.js";
 import * as work from "./work.js";
 
 /** @typedef {import("./python.js").Python} Python */
@@ -123,7 +125,14 @@ export class Cell {
   #show({ kind, text }) {
     const last = this.outputs.lastElementChild;
     if (kind === "stream" && last?.className === kind) last.append(text);
+    else if (kind === "file") this.#showFile(text);
     else if (kind === "html") this.outputs.append(element("div", { innerHTML: text }));
     else this.outputs.append(element(kind === "note" ? "p" : "pre", { className: kind }, text));
+  }
+
+  /** @param {string} path */
+  async #showFile(path) {
+    const file = new Map(await listFiles()).get(path);
+    if (file) this.outputs.append(element("p", {}, fileLink(path, file), " is in Your files."));
   }
 }

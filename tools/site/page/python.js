@@ -2,7 +2,7 @@
 
 import { SITE } from "./dom.js";
 
-/** @typedef {{kind: "stream" | "html" | "error" | "note", text: string}} Output */
+/** @typedef {{kind: "stream" | "html" | "error" | "note" | "file", text: string}} Output */
 
 /**
  * @typedef {object} Request

@@ -41,6 +41,10 @@ async function start(name) {
   const archives = Promise.all(RUNTIME.archives.map(fetchArchive));
   const { loadPyodide } = await import(`${folder}pyodide.mjs`);
   const library = `/lib/python${RUNTIME.lock.info.python.replace(/\.\d+$/, "")}`;
+  // If its WebAssembly cannot be fetched or compiled, Pyodide only warns, and never finishes.
+  const failure = new Promise((_, reject) => {
+    console.warn = (text) => String(text).includes("instantiation failed") && reject(text);
+  });
   const loading = loadPyodide({
     indexURL: folder,
     packageBaseUrl: folder,
@@ -57,8 +61,14 @@ async function start(name) {
       }
     },
   });
-  const [pyodide] = await Promise.all([loading, archives]);
-  return { pyodide, module: pyodide.pyimport(`course_page.${name}`) };
+  const [pyodide] = await Promise.all([Promise.race([loading, failure]), archives]);
+  // Importing makes many objects and little garbage, so collecting it would only waste time.
+  const gc = pyodide.pyimport("gc");
+  gc.disable();
+  const module = pyodide.pyimport(`course_page.${name}`);
+  gc.freeze();
+  gc.enable();
+  return { pyodide, module };
 }
 
 /** @param {string} name */
@@ -95,6 +105,7 @@ async function copyFilesOut(/** @type {Pyodide} */ pyodide) {
     if (append && bytes.length === old?.length) continue;
     await writeFile(path, append ? bytes.slice(old?.length) : bytes, { append });
     given.set(path, { version: "", bytes });
+    postMessage({ output: { kind: "file", text: path } });
   }
 }
 

@@ -137,7 +137,8 @@ def _points(x: Any, y: Any) -> Any:
 def _parse_format(short: str) -> dict[str, str]:
     """Return the keywords that a format such as "ro--" stands for."""
     dash, marker = (re.search(part, short) for part in (r"--|-\.|-|:", r"(?<!-)\.|[o^vsdDx+*]"))
-    style = {"color": _COLOURS[letter] for letter in short if letter in _COLOURS}
+    colours = [_COLOURS[letter] for letter in short if letter in _COLOURS]
+    style = {"color": colours[0]} if colours else {}
     if dash or marker:
         style |= {"linestyle": dash[0] if dash else "", "marker": marker[0] if marker else ""}
     return style
