@@ -28,7 +28,7 @@ test-slow: $(DEV)
 	$(PYTEST) -n auto -m slow
 
 test-site: $(DEV) site
-	$(BIN)/pytest -n auto --dist loadfile tests/site
+	$(PYTEST) -n auto -m "not slow" tests/site
 
 lint: $(DEV) node_modules/ready
 	$(BIN)/ruff check

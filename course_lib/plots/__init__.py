@@ -3,39 +3,23 @@
 `figure` makes the Axes. Every other function draws on the Axes that it is given, and returns it.
 """
 
-from importlib.util import find_spec
-from typing import TYPE_CHECKING
-
-# Exercise sheets import this package, and must also run in a browser that has no matplotlib.
-CAN_DRAW = find_spec("matplotlib") is not None
-
-if TYPE_CHECKING or CAN_DRAW:
-    from .actions import action_counts, expected_costs
-    from .calibration import reliability_diagram
-    from .confusion import bars, boxes, cost_bars, people
-    from .figures import figure
-    from .intervals import intervals_by_name
-    from .roc_and_pr import (
-        equal_cost_line,
-        hull,
-        point,
-        precision_recall_curve,
-        precision_recall_space,
-        roc_curve,
-        roc_space,
-        roc_walk,
-    )
-    from .style import box_legend, legend
-    from .thresholds import cost_curve, measures_by_threshold, outcomes_by_score
-else:
-
-    def __getattr__(name: str) -> None:
-        if name not in __all__:
-            raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-        raise ModuleNotFoundError(
-            f"plots.{name} needs matplotlib, which this Python does not have.", name="matplotlib"
-        )
-
+from .actions import action_counts, expected_costs
+from .calibration import reliability_diagram
+from .confusion import bars, boxes, cost_bars, people
+from .figures import figure
+from .intervals import intervals_by_name
+from .roc_and_pr import (
+    equal_cost_line,
+    hull,
+    point,
+    precision_recall_curve,
+    precision_recall_space,
+    roc_curve,
+    roc_space,
+    roc_walk,
+)
+from .style import box_legend, legend
+from .thresholds import cost_curve, measures_by_threshold, outcomes_by_score
 
 __all__ = [
     "action_counts",

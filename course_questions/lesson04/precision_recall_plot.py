@@ -55,9 +55,7 @@ def precision_recall_plot(labels: np.ndarray, scores: np.ndarray, grid: np.ndarr
             ax.set(xlabel="...", ylabel="...")
         precision_recall_plot = ax
 
-    {sheet:This is the only question that needs matplotlib, which a browser's Python may not have.
-    If you cannot draw, still calculate the 51 points, because the next question uses
-    them.}{assigned:{validation_rows}}
+    {sheet:The next question uses the same 51 points.}{assigned:{validation_rows}}
     """
     tables = [cl.confusion_at(labels, scores, threshold) for threshold in grid]
     recalls = np.array([table.recall for table in tables])

@@ -27,10 +27,9 @@ _OWN_MODEL_CELLS = [
         ## If you have a model of your own
 
         This part is not checked. Save a table as CSV or TSV, with a row for each case that the
-        model was not trained on, a column of labels and a column of scores. Put it in the same
-        folder as this sheet: Jupyter's list of files has an **Upload** button. If this sheet is
-        running in your browser, **Your files** at the top leads there, and your table never leaves
-        your computer.
+        model was not trained on, a column of labels and a column of scores. In Jupyter, put it
+        in the same folder as this sheet. On the course's web site, press **Upload** at the top of
+        the sheet. Your table never leaves your computer.
 
         Then give the file's name, its two columns and your costs.
     """),

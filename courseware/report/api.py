@@ -13,7 +13,6 @@ from numpy.typing import ArrayLike
 from course_lib import _validation
 from course_lib._errors import InputError
 from course_lib.metrics import show_exactly
-from course_lib.plots import CAN_DRAW
 from courseware.saving import write_all_or_none
 from courseware.templating import templates_of
 
@@ -149,7 +148,7 @@ class DecisionReport:
     @_validation.ignoring_underflow
     def _body(self) -> str:
         body = _TEMPLATES.get_template("report.html").render(
-            self._results, too_good=self._too_good, picture=self._picture() if CAN_DRAW else None
+            self._results, too_good=self._too_good, picture=self._picture()
         )
         return body.replace(" %", "&nbsp;%")
 

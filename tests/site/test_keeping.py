@@ -102,6 +102,7 @@ def test_an_upload_replaces_no_file_and_a_bad_one_is_refused(page, host, tmp_pat
     for name, content, message in (
         ("a.csv", b"first", '"a.csv"'),
         ("a.csv", b"second", '"a-2.csv"'),
+        ("a.csv", b"first", '"a.csv"'),
         ("cut.ipynb", b'{"cells": [', "It is damaged"),
         ("other.ipynb", b'{"cells": [null, 3]}', "is not a copy of a sheet"),
         ("long.ipynb", nbformat.writes(too_long).encode(), "up to 500 cells"),

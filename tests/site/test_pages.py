@@ -1,7 +1,7 @@
 """The site as a reader meets it."""
 
 from functools import cache
-from urllib.parse import parse_qs, unquote, urlsplit
+from urllib.parse import unquote, urlsplit
 
 import pytest
 from bs4 import BeautifulSoup
@@ -33,8 +33,6 @@ def test_no_link_is_broken(name):
         target = (SITE / name).parent / unquote(link.path) if link.path else SITE / name
         assert target.is_file() and target.resolve().is_relative_to(SITE), link
         assert not link.fragment or parsed(target).find(id=link.fragment), link
-        for sheet in parse_qs(link.query).get("path", []):
-            assert (SITE / "lite" / "files" / sheet).is_file(), link
 
 
 def test_an_answers_page_shows_a_questions_picture(page, host):
@@ -50,7 +48,7 @@ def test_a_lesson_is_light_whole_and_alive(page, host, stem):
     assert sum(file.stat().st_size for file in host.sent) < 1_500_000
     for picture in run("notebooks", stem).pictures:
         expect(page.get_by_alt_text(picture.alt)).to_be_visible()
-    expect(page.locator(f'article a[href$="path={stem}.ipynb"]').first).to_be_visible()
+    expect(page.locator(f'article a[href$="exercises/{stem}.html"]').first).to_be_visible()
     expect(page.get_by_text("Shift+Enter")).to_have_count(0)
 
     for question in BANK.sheet(stem).predictions:

@@ -158,7 +158,7 @@ def test_the_keyboard_passes_through_editors_and_can_leave_one(page, host):
     assert editor(cell).text_content() == blank
     for key in ("Shift+Tab", "Control+a"):
         page.keyboard.press(key)
-    page.keyboard.type("if True:\nbreak_even = 15")
+    page.keyboard.type("if True:\nbreak_even = 90 / 6")
     for key in ("Shift+Tab", "Tab", "Shift+Enter", "Escape", "Tab"):
         page.keyboard.press(key)
     expect(cell.get_by_role("status")).to_contain_text("Correct: break_even")

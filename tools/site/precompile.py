@@ -8,10 +8,10 @@ from __future__ import annotations
 import importlib
 import py_compile
 import sys
-import sysconfig
 from pathlib import Path
 
 _BUILD = Path("/build")
+_INSTALLED = Path("/lib/python{}.{}".format(*sys.version_info))
 _IMPORTS = (
     *("course_page.shell", "course_page.practice", "course_lib.plots", "matplotlib.pyplot"),
     *("course_page.plotting.svg", "course_lib.datasets", "courseware.report.figure"),
@@ -30,7 +30,7 @@ def main() -> None:
         inside_zip = file.partition(".zip/")[2]
         source = _BUILD / "python" / inside_zip if inside_zip else Path(file)
         if source.is_relative_to(_BUILD):
-            _compile(source, Path(sysconfig.get_path("purelib")).parent.joinpath(*source.parts[3:]))
+            _compile(source, _INSTALLED.joinpath(*source.parts[3:]))
 
 
 def _compile(source: Path, installed: Path) -> None:

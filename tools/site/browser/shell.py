@@ -19,11 +19,12 @@ from traitlets.config import Config
 
 from course_questions import BANK
 from courseware.checker import Verdict
+from courseware.checker.diagnosis import investigation
 
 from . import plotting
 from .dependencies import cells_needed, without_checks
 
-_MAX_OUTPUTS, _MAX_PRINTED = 2_000, 50_000
+_MAX_PRINTED, _MAX_DISPLAYED = 30_000, 100
 _ADVICE = "Here you have NumPy and course_lib. For more, download the sheet and open it in Jupyter."
 
 
@@ -37,27 +38,25 @@ class _Outputs(io.TextIOBase):
     """The stream that a cell prints to. It passes outputs on until there are too many."""
 
     def __init__(self, send: Callable[[str], None]) -> None:
-        self._send, self._count, self._printed = send, 0, 0
-        self.is_hidden = False
+        self._send = send
+        self._left = {"stream": _MAX_PRINTED, "html": _MAX_DISPLAYED}
+        self.is_hidden = False  # If so, only errors and notes are passed on.
 
     def write(self, text: str) -> int:
-        if text and not self.is_hidden:
-            self.show("stream", text[: max(0, _MAX_PRINTED - self._printed)])
-            self._printed += len(text)
-            if self._printed > _MAX_PRINTED >= self._printed - len(text):
-                self.show("note", "This cell printed too much. The rest is left out.")
+        self.show("stream", text)
         return len(text)
 
     def show(self, kind: str, text: str) -> None:
-        if not text or (self.is_hidden and kind not in ("error", "note")):
-            return
-        if kind == "stream":
-            self._printed += _MAX_PRINTED // _MAX_OUTPUTS * text.count("\n")
-        elif (count := self._count + 1) > _MAX_OUTPUTS:
-            return
-        else:
-            self._count = count
-        self._send(json.dumps({"kind": kind, "text": text}))
+        if kind in self._left:
+            if self.is_hidden or self._left[kind] < 0 or not text:
+                return
+            # A short piece counts for more than its length, since the page must handle each one.
+            self._left[kind] -= max(len(text), 10) if kind == "stream" else 1
+        self._send(
+            json.dumps({"kind": kind, "text": text if kind == "html" else text[:_MAX_PRINTED]})
+        )
+        if self._left.get(kind, 0) < 0:
+            self.show("note", "This cell printed too much. The rest is left out.")
 
 
 class _Publisher(DisplayPublisher):
@@ -187,6 +186,9 @@ _HOME = os.getcwd()  # noqa: PTH109
 _statuses: dict[str, str] = {}
 _verdict, BANK.verdict = BANK.verdict, _noting_status  # type: ignore[method-assign]
 builtins.input = _refuse_input
+investigation.SECONDS *= (
+    5  # Python is slower here, and diagnosis should find what it finds elsewhere.
+)
 _shell = PageShell.instance(
     config=Config({"HistoryManager": {"enabled": False}}),
     displayhook_class=_LastValue,

@@ -42,7 +42,10 @@ export class Cell {
       onRun: () => this.#isRunning || this.#run(),
     });
     this.outputs = element("div", { className: "outputs", role: "status" }, ...printed);
-    this.runButton = button("", () => (this.#isRunning ? python.stop() : this.#run()));
+    this.runButton = button("", ({ detail: clicks }) => {
+      if (!this.#isRunning) this.#run();
+      else if (clicks < 2) python.stop(); // A double click on Check must not stop it.
+    });
     this.runButton.classList.toggle("primary", Boolean(question));
     this.runButton.hidden = kind !== "code";
     this.clearButton =

@@ -17,7 +17,7 @@ export function element(tag, properties = {}, ...children) {
   return made;
 }
 
-/** @param {string} text @param {() => unknown} onclick @param {string} [about] What it acts on. */
+/** @param {string} text @param {(event: MouseEvent) => unknown} onclick @param {string} [about] What it acts on. */
 export function button(text, onclick, about) {
   const ariaLabel = about ? `${text}: ${about}` : null;
   return element("button", { type: "button", onclick, ariaLabel }, text);

@@ -16,16 +16,18 @@ const DATABASE = "beyond-accuracy-1";
 export async function carryOver() {
   const databases = await indexedDB.databases();
   if (!databases.some(({ name }) => name === DATABASE)) return;
-  await navigator.locks.request(DATABASE, async () => {
-    /** @type {Stored[]} */
-    const stored = await values(createStore(DATABASE, "files"));
-    for (const file of stored.filter(({ type }) => type !== "directory")) {
-      if (work.read(`carried/${file.path}`) === file.last_modified) continue;
-      await carry(file);
-      work.write(`carried/${file.path}`, file.last_modified);
-    }
-    work.write("carried", "yes");
-  });
+  await (navigator.locks?.request(DATABASE, carryAll) ?? carryAll()); // Plain HTTP has no locks.
+}
+
+async function carryAll() {
+  /** @type {Stored[]} */
+  const stored = await values(createStore(DATABASE, "files"));
+  for (const file of stored.filter(({ type }) => type !== "directory")) {
+    if (work.read(`carried/${file.path}`) === file.last_modified) continue;
+    await carry(file);
+    work.write(`carried/${file.path}`, file.last_modified);
+  }
+  work.write("carried", "yes");
 }
 
 /** @param {Stored} file */

@@ -64,8 +64,9 @@ export function createEditor({ text, label, isCode, onEdit, onRun }) {
         mousedown: () => {
           isAtWork = true;
         },
-        keydown: ({ key }) => {
-          if (key !== "Tab" && key !== "Shift") isAtWork = key !== "Escape";
+        keydown: (event) => {
+          event.stopPropagation(); // Sphinx would take "/" as its shortcut for search.
+          if (event.key !== "Tab" && event.key !== "Shift") isAtWork = event.key !== "Escape";
         },
         blur: () => {
           isAtWork = false;

@@ -39,8 +39,11 @@ export async function addFile(path, content) {
     await writeFile(RECORD, lines.map((line) => `${line}\n`).join(""), { append: true });
     return path;
   }
-  let free = path;
-  for (let copy = 2; files.has(free); copy++) free = path.replace(/(\.\w+)?$/, `-${copy}$1`);
-  await writeFile(free, await content.arrayBuffer());
-  return free;
+  const bytes = await content.arrayBuffer();
+  for (let copy = 1; ; copy++) {
+    const name = copy === 1 ? path : path.replace(/(\.\w+)?$/, `-${copy}$1`);
+    const other = files.get(name);
+    if (!other) await writeFile(name, bytes);
+    if (!other || indexedDB.cmp(bytes, await other.arrayBuffer()) === 0) return name;
+  }
 }

@@ -93,9 +93,10 @@ export async function fromNotebook(notebook) {
     if (question || (cell.cell_type === "code" && codeIds(sheets[0]).includes(id))) {
       [beside, side] = [[work.cellName(sheets[0].stem, id)], "after"];
       unanswered.delete(question ?? "");
-      if (!isOwn(cell) || work.read(beside[0]) === textOf(cell)) continue;
+      if (!isOwn(cell)) continue;
+      if (question && wasAccepted(cell, question)) work.write(`done/${question}`, "yes");
+      else if (work.read(beside[0]) !== textOf(cell)) work.remove(`done/${question}`);
       work.replace(beside[0], textOf(cell));
-      if (question) work.write(`done/${question}`, wasAccepted(cell, question) ? "yes" : "no");
       continue;
     }
     const upcoming = questionOf(cell);

@@ -55,7 +55,8 @@ export function showToolbar(python, stem) {
   for (const type of ["focus", "fileschange"]) addEventListener(type, showFiles);
   fileList.open = location.hash === "#your-files";
   showFiles();
-  if (stem) loadSheets(); // Now, so that downloading works even if the connection is lost.
+  // Now, so that downloading works even if the connection is lost. A failure is tried again then.
+  if (stem) loadSheets().catch(() => {});
   return toolbar;
 }
 

@@ -13,6 +13,7 @@ from __future__ import annotations
 
 import os
 import sys
+from collections.abc import Iterator
 from importlib import import_module
 from importlib.machinery import ModuleSpec
 from importlib.util import find_spec
@@ -36,6 +37,9 @@ class Ignored:
         if name.startswith("_"):
             raise AttributeError(name)
         return self
+
+    def __iter__(self) -> Iterator[Any]:
+        return iter(())
 
     def __exit__(self, *_: Any) -> None:
         pass
