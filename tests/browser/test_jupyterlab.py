@@ -157,6 +157,7 @@ def test_an_answer_is_hidden_even_before_its_question_has_been_run(lab):
         met, skipped, _ = (cell_of(page, q.name) for q in BANK.sheet("02").predictions)
         page.keyboard.press("Shift+Enter")
         expect_blur(met, True)
+        expect(after(met)).to_have_attribute("aria-hidden", "true")
         after(met).evaluate(
             """cell => (function watch() {
                 window.glimpsed ||= getComputedStyle(cell).filter === "none";
@@ -168,6 +169,7 @@ def test_an_answer_is_hidden_even_before_its_question_has_been_run(lab):
         assert not page.evaluate("window.glimpsed")
         met.get_by_role("button", name="Commit").click()
         expect_blur(met, False)
+        expect(after(met)).not_to_have_attribute("aria-hidden", "true")
 
         skipped.evaluate("cell => cell.scrollIntoView({block: 'center'})")
         expect_blur(skipped, True)

@@ -15,8 +15,8 @@ _OVERFLOWING = """() => [...document.querySelectorAll("html, .content, article :
     .map(part => part.outerHTML.slice(0, 200))"""
 # The size of each PNG on the screen, as a share of the size that it was drawn for.
 _SCALES = """pictures => pictures.map(picture => 2 * picture.width / picture.naturalWidth)"""
-_LABEL_SIZES = """labels => labels.map(
-    label => parseFloat(getComputedStyle(label).fontSize) * label.getScreenCTM().a)"""
+_LABEL_SIZES = """labels => labels.map(label =>
+    parseFloat(getComputedStyle(label).fontSize) * label.ownerSVGElement.getScreenCTM().a)"""
 # A browser lays a page out for paper without running its scripts, so this never yields to them.
 _CUT_OFF_ON_PAPER = """explorer => {
     explorer.style.width = "17cm";
@@ -80,6 +80,11 @@ def test_a_table_is_stacked_only_while_it_does_not_fit(phone, host):
     assert "Plausible cost: " in read_aloud(phone)
     phone.set_viewport_size({"width": 1366, "height": 768})
     expect(table.get_by_text("Plausible cost")).to_be_visible()
+
+
+def test_a_table_that_fits_once_its_headings_wrap_stays_a_table(phone, host):
+    phone.goto(f"{host.address}solutions/12_many_classes.html")
+    expect(phone.get_by_role("columnheader", name="Predicted fraud")).to_be_visible()
 
 
 def test_folded_code_opens_and_is_copied_as_it_was_written(page, host):
