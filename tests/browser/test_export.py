@@ -56,7 +56,7 @@ def test_its_explorer_is_legible_on_a_laptop_and_a_phone_in_the_dark(page, stem)
     for width in (1366, 360):
         page.set_viewport_size({"width": width, "height": 768})
         for key in ("Shift", "Home", "End"):
-            explorer.get_by_role("slider").first.press(key)
+            explorer.locator("[type=range]").first.press(key)  # A question above may mute it.
             page.evaluate("new Promise(f => requestAnimationFrame(() => requestAnimationFrame(f)))")
             assert explorer.evaluate(ILLEGIBLE) == []
     expect(explorer.locator("text").first).to_have_css("fill", "rgb(255, 255, 255)")

@@ -104,8 +104,8 @@ def test_paper_cuts_no_label_off_an_explorer(page, host, stem):
     assert page.locator(".ba-explorer").evaluate(_CUT_OFF_ON_PAPER) == []
 
 
-@pytest.mark.parametrize("button", ["Commit", "Skip"])
-def test_a_screen_reader_is_not_read_the_answer_before_the_guess(phone, host, button):
+@pytest.mark.parametrize("way", ["Commit", "Skip", "click on what follows"])
+def test_a_screen_reader_is_not_read_the_answer_before_the_guess(phone, host, way):
     phone.goto(f"{host.address}notebooks/07_calibration.html")
     form = phone.locator(".ba-prediction").first
     scroll_to(form.get_by_role("radio").last, "start")  # The prompt is now above the screen.
@@ -115,6 +115,9 @@ def test_a_screen_reader_is_not_read_the_answer_before_the_guess(phone, host, bu
     assert "Imagine 100 such patients" not in heard and "Platt scaling" not in heard
 
     form.get_by_role("radio").first.check()
-    form.get_by_role("button", name=button).press("Enter")
+    if way in ("Commit", "Skip"):
+        form.get_by_role("button", name=way).press("Enter")
+    else:
+        phone.get_by_text("Imagine 100 such patients").click()
     expect(phone.locator("[data-muted]")).to_have_count(0)
     assert "Imagine 100 such patients" in read_aloud(phone)

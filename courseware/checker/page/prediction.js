@@ -67,7 +67,9 @@ function blurAfter(cell, form, skip) {
   watcher.observe(/** @type {HTMLElement} */ (form.querySelector("legend")));
 
   /** @param {Event} event */
-  const notice = (event) => form.matches(".ba-hiding") && movesOn(event, cell) && skip();
+  const notice = (event) => {
+    if (form.matches(".ba-hiding, .ba-muting") && movesOn(event, cell)) skip();
+  };
   for (const type of MOVES) lesson?.addEventListener(type, notice, true);
   return () => {
     watcher.disconnect();
