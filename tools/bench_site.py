@@ -26,6 +26,7 @@ from tools.hosting import SITE, Host, hosted
 from tools.lab import CHROMIUM, PATIENCE_MS, Lab, chromium, jupyterlab, wait_for_kernel
 
 MAX_ROUNDS, LAST_START = 5, 200  # No round starts after that many seconds.
+STAY_MS = 4000  # After a first visit. The browser takes a moment to cache what it has compiled.
 STEM = "06_cost_based_threshold"
 WARM = "First verdict on the site, warm cache"
 
@@ -82,7 +83,12 @@ def processor_seconds() -> float:
 
 
 def measure(
-    browser: BrowserType, profile: Path, visit: Callable[[Page], None], host: Host
+    browser: BrowserType,
+    profile: Path,
+    visit: Callable[[Page], None],
+    host: Host,
+    *,
+    stay: bool = False,
 ) -> Visit:
     """Time a visit in a browser that has just started, so that only its disk carries over."""
     with browser.launch_persistent_context(profile, executable_path=CHROMIUM) as context:
@@ -93,6 +99,8 @@ def measure(
         used, start = processor_seconds(), time.perf_counter()
         visit(page)
         result = Visit(time.perf_counter() - start, processor_seconds() - used, [*host.sent])
+        if stay:
+            page.wait_for_timeout(STAY_MS)
         page.evaluate("window.jupyterapp?.serviceManager.sessions.shutdownAll()")
         return result
 
@@ -151,7 +159,7 @@ def main() -> None:
             for place, (visit, its_host) in places.items():
                 for state in ("cold", "warm"):
                     visits[f"First verdict {place}, {state} cache"].append(
-                        in_profile(visit, its_host)
+                        in_profile(visit, its_host, stay=state == "cold")
                     )
     print_table(visits)
 

@@ -98,9 +98,6 @@ def _unpack_wheels(wheels: list[Path], folder: Path) -> None:
     for wheel in wheels:
         with zipfile.ZipFile(wheel) as archive:
             archive.extractall(folder, [n for n in archive.namelist() if not _UNUSED.search(n)])
-    # IPython imports this one name from its terminal, which would take longer than all the rest.
-    (folder / "IPython" / "terminal").mkdir()
-    (folder / "IPython" / "terminal" / "embed.py").write_text("embed = None\n")
 
 
 def _course_files() -> dict[str, bytes]:

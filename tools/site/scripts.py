@@ -5,21 +5,22 @@ from __future__ import annotations
 import json
 import subprocess
 import zlib
+from collections.abc import Sequence
 from pathlib import Path
-from typing import Any
 
 from course_questions import BANK
 
 from . import HERE, ROOT
 from .runtime import build_runtime
 
-_ENTRIES = ("sheet.js", "practice.js", "progress.js", "work.css")
+_ENTRIES = ("python.js", "sheet.js", "practice.js", "progress.js", "work.css")
 
 
 def build_scripts(static: Path, distribution: Path | None) -> None:
     """Write the scripts, and everything that they fetch, to the folder of static files."""
     runtime = build_runtime(static / "python", distribution)
-    _bundle(["worker.js"], static / "python", RUNTIME=runtime)
+    for worker in ("worker.js", "unzip.js"):
+        _bundle([worker], static / "python", RUNTIME=runtime)
     notebooks = {
         sheet.stem: json.loads((ROOT / "exercises" / f"{sheet.stem}.ipynb").read_bytes())
         for sheet in BANK.sheets.values()
@@ -41,7 +42,7 @@ def _versioned(static: Path, name: str) -> str:
     return f"{name}?v={zlib.crc32((static / name).read_bytes()):x}"
 
 
-def _bundle(entries: Any, target: Path, **constants: object) -> None:
+def _bundle(entries: Sequence[str], target: Path, **constants: object) -> None:
     """Bundle each entry with what it imports. page/constants.d.ts describes the constants."""
     with_constants = target / "constants.js"
     with_constants.write_text(
@@ -50,7 +51,7 @@ def _bundle(entries: Any, target: Path, **constants: object) -> None:
     subprocess.run(
         [
             *(ROOT / "node_modules" / ".bin" / "esbuild", *(HERE / "page" / n for n in entries)),
-            *("--bundle", "--minify", "--format=esm", "--log-level=warning"),
+            *("--bundle", "--splitting", "--minify", "--format=esm", "--log-level=warning"),
             *(f"--inject:{with_constants}", f"--outdir={target}"),
         ],
         check=True,

@@ -108,9 +108,12 @@ def _link_to_practice(_app: Any, _page: str, source: list[str]) -> None:
     source[0] = _PRACTICE_LINK.sub(link, source[0])
 
 
-def _add_scripts(app: Any, page: str, *_: Any) -> None:
+def _add_scripts(app: Any, page: str, _template: str, context: Any, _doctree: Any) -> None:
     if page == "practice" or page.startswith("exercises/"):
         app.add_js_file("practice.js" if page == "practice" else "sheet.js", type="module")
+        # In the head, so that Python starts while the page is still loading.
+        early = context["pathto"]("_static/python.js", True)
+        context["metatags"] += f'<script type="module" async src="{early}"></script>'
 
 
 def _redirect_old_addresses(app: Any, _error: Exception | None) -> None:

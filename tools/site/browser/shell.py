@@ -12,6 +12,9 @@ import sys
 from collections.abc import Callable
 from typing import Any, NoReturn, TypedDict
 
+from . import quick_ipython  # noqa: F401
+
+# isort: split
 from IPython.core.displayhook import DisplayHook
 from IPython.core.displaypub import DisplayPublisher
 from IPython.core.interactiveshell import InteractiveShell

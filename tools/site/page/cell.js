@@ -3,10 +3,9 @@
 import { button, element, messageOf } from "./dom.js";
 import { createEditor } from "./editor.js";
 import { listFiles } from "./files.js";
+import { python } from "./python.js";
 import { fileLink } from "./toolbar.js";
 import * as work from "./work.js";
-
-/** @typedef {import("./python.js").Python} Python */
 
 export class Cell {
   /** @type {string | null} The stored text that the editor shows. */
@@ -23,16 +22,14 @@ export class Cell {
    * @param {string} [options.blank] The course's text. A cell that the learner added has none.
    * @param {string} [options.question] The question that it answers.
    * @param {Iterable<Node>} [options.printed] What the course's text prints.
-   * @param {Python} python
    * @param {(cell: Cell) => Cell[]} cellsUpTo
    */
-  constructor({ name, label, kind, blank, question = "", printed = [] }, python, cellsUpTo) {
+  constructor({ name, label, kind, blank, question = "", printed = [] }, cellsUpTo) {
     this.name = name;
     this.label = label;
     this.kind = kind;
     this.blank = blank;
     this.question = question;
-    this.python = python;
     this.cellsUpTo = cellsUpTo;
     this.editor = createEditor({
       text: blank ?? "",
@@ -74,7 +71,7 @@ export class Cell {
       this.editor.show(text);
       this.outputs.replaceChildren();
     }
-    const busy = this.python.isReady ? "Running…" : "Starting Python…";
+    const busy = python.isReady ? "Running…" : "Starting Python…";
     this.#status.textContent = this.#isRunning ? busy : work.isDone(this.question) ? "✓ Done" : "";
     this.runButton.textContent = this.#isRunning ? "Stop" : this.question ? "Check" : "Run";
     this.clearButton.hidden = text === this.blank;
@@ -104,7 +101,7 @@ export class Cell {
     this.outputs.replaceChildren();
     this.outputs.ariaBusy = "true";
     try {
-      const statuses = await this.python.call("run", JSON.stringify(cells), (o) => this.#show(o));
+      const statuses = await python.call("run", JSON.stringify(cells), (o) => this.#show(o));
       const isAccepted = ["passed", "recorded"].includes(statuses[this.question]);
       if (this.question) work.write(`done/${this.question}`, isAccepted ? "yes" : "no");
     } catch (error) {
@@ -118,7 +115,7 @@ export class Cell {
   async #hint() {
     if (!this.#hints.hasChildNodes()) this.#hints.textContent = "Waiting for Python…";
     try {
-      this.#hints.innerHTML = await this.python.call("hint", this.question);
+      this.#hints.innerHTML = await python.call("hint", this.question);
     } catch (error) {
       this.#hints.textContent = messageOf(error);
     }

@@ -2,6 +2,8 @@
 
 /** The address of the site's front page. Every bundle is in its _static folder. */
 export const SITE = new URL("..", import.meta.url);
+/** The name of this page, such as "exercises/07_calibration". */
+export const PAGE = location.pathname.slice(SITE.pathname.length).replace(/\.html$/, "");
 
 /**
  * Returns a new element. Any strings among its children stay text.

@@ -2,7 +2,7 @@
 
 import { button, element, messageOf } from "./dom.js";
 import { carryOver } from "./earlier.js";
-import { Python } from "./python.js";
+import { python } from "./python.js";
 import { showToolbar } from "./toolbar.js";
 
 /**
@@ -16,7 +16,6 @@ import { showToolbar } from "./toolbar.js";
  * @property {boolean} finished
  */
 
-const python = new Python("practice");
 const lessons = element(
   "select",
   { onchange: chooseLesson },
@@ -46,7 +45,7 @@ let isWaiting = false;
 document
   .querySelector(".ba-practice")
   ?.append(element("label", {}, element("span", {}, "Lesson"), lessons), statement, form);
-showToolbar(python);
+showToolbar();
 form.onsubmit = (event) => {
   event.preventDefault();
   act("enter", JSON.stringify(inputs().map((input) => input.value)));

@@ -1,21 +1,20 @@
 // On every page: which questions are done, and a link to where the learner stopped.
 
-import { element, messageOf, SITE } from "./dom.js";
+import { element, messageOf, PAGE, SITE } from "./dom.js";
 import { carryOver } from "./earlier.js";
 import * as work from "./work.js";
 
-const here = location.pathname.slice(SITE.pathname.length).replace(/\.html$/, "");
 const inSidebar = element("p", { className: "continue" });
 const onFrontPage = document.getElementById("your-progress");
 
 followOldBookmark();
 document.querySelector(".sidebar-tree")?.before(inSidebar);
 // Reading counts as a place to return to, but a glance at another lesson does not.
-if (here.startsWith("notebooks/")) {
+if (PAGE.startsWith("notebooks/")) {
   const noteReading = () => {
     if (scrollY < 2 * innerHeight) return;
     removeEventListener("scroll", noteReading);
-    work.write("place", here);
+    work.write("place", PAGE);
   };
   addEventListener("scroll", noteReading);
 }

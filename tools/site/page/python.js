@@ -1,6 +1,6 @@
-// The page's side of the worker that runs Python.
+// The page's side of the worker that runs Python. It is loaded first, so that Python starts early.
 
-import { SITE } from "./dom.js";
+import { PAGE, SITE } from "./dom.js";
 
 /** @typedef {{kind: "stream" | "html" | "error" | "note" | "file", text: string}} Output */
 
@@ -16,7 +16,7 @@ const FAILED =
   "Python could not start, or ran out of memory. Check your connection, and try again.";
 
 /** It dispatches "ready" when Python has started, and "files" after each request. */
-export class Python extends EventTarget {
+class Python extends EventTarget {
   isReady = false;
   areFilesSaved = true;
   /** @type {Request[]} The first is running. */
@@ -85,3 +85,5 @@ export class Python extends EventTarget {
     for (const request of this.#requests.splice(0)) request.reject(new Error(reason));
   }
 }
+
+export const python = new Python(PAGE === "practice" ? "practice" : "shell");

@@ -1,8 +1,8 @@
 // A sheet's page. It replaces each of the page's code cells with one that can be edited and run.
 
 import { Cell } from "./cell.js";
-import { element } from "./dom.js";
-import { Python } from "./python.js";
+import { element, PAGE } from "./dom.js";
+import { python } from "./python.js";
 import { showToolbar } from "./toolbar.js";
 import * as work from "./work.js";
 
@@ -13,22 +13,19 @@ const ADDED_LABELS = {
 };
 const KEYS = "Shift+Enter runs the code. To leave an editor, press Escape and then Tab.";
 
-const python = new Python("shell");
-const { stem } = /** @type {Sheet} */ (
-  COURSE.sheets.find((sheet) => location.pathname.includes(`/exercises/${sheet.stem}`))
-);
+const stem = PAGE.replace("exercises/", "");
 const given = [...document.querySelectorAll("div.code-cell")].map((placeholder) => {
   const { id = "", label = "", question } = /** @type {HTMLElement} */ (placeholder).dataset;
   const [source, outputs] = placeholder.children;
   const options = { name: work.cellName(stem, id), label, question, blank: source.textContent };
-  const cell = new Cell({ ...options, kind: "code", printed: outputs.children }, python, cellsUpTo);
+  const cell = new Cell({ ...options, kind: "code", printed: outputs.children }, cellsUpTo);
   placeholder.replaceWith(cell.element);
   return cell;
 });
 /** Every cell, in the page's order. */
 let cells = given;
 
-showToolbar(python, stem).append(element("p", { id: "editor-keys" }, KEYS));
+showToolbar(stem).append(element("p", { id: "editor-keys" }, KEYS));
 work.watch(refresh);
 python.addEventListener("ready", refresh);
 document.getElementById(location.hash.slice(1))?.scrollIntoView({ behavior: "instant" });
@@ -39,9 +36,7 @@ function refresh() {
   /** @param {Cell} beside @param {work.Side} side */
   const added = (beside, side) =>
     work.addedCells(beside.name, side).map(({ name, kind }) => {
-      return (
-        old.get(name) ?? new Cell({ name, kind, label: ADDED_LABELS[kind] }, python, cellsUpTo)
-      );
+      return old.get(name) ?? new Cell({ name, kind, label: ADDED_LABELS[kind] }, cellsUpTo);
     });
   cells = given.flatMap((cell) => {
     const [before, after] = [added(cell, "before"), added(cell, "after")];

@@ -3,6 +3,7 @@
 import { button, download, element, messageOf, SITE } from "./dom.js";
 import { addFile, deleteFile, listFiles, RECORD } from "./files.js";
 import { fromNotebook, loadSheets, toNotebook } from "./notebook.js";
+import { python } from "./python.js";
 import * as work from "./work.js";
 
 const MAX_MEGABYTES = 50;
@@ -18,9 +19,9 @@ const fileList = element("details", { id: "your-files" }, summary, list);
 
 /**
  * Fills the page's toolbar, and returns it.
- * @param {import("./python.js").Python} python @param {string} [stem] The page's sheet.
+ * @param {string} [stem] The page's sheet.
  */
-export function showToolbar(python, stem) {
+export function showToolbar(stem) {
   const chooser = element("input", { type: "file", multiple: true, hidden: true });
   chooser.onchange = async () => {
     const results = [];

@@ -73,10 +73,12 @@ async function start(name) {
 
 /** @param {string} name */
 async function fetchArchive(name) {
-  const reply = await fetch(new URL(name, import.meta.url));
-  if (!reply.ok || !reply.body) throw new Error(`${name} could not be fetched.`);
-  const unzipped = reply.body.pipeThrough(new DecompressionStream("gzip"));
-  return parseTar(await new Response(unzipped).arrayBuffer());
+  const unzip = new Worker(new URL("unzip.js", import.meta.url), { type: "module", name });
+  const { data } = await new Promise((resolve) => {
+    unzip.onmessage = unzip.onerror = resolve;
+  });
+  if (!data) throw new Error(`${name} could not be fetched. If that lasts, reload the page.`);
+  return parseTar(data);
 }
 
 /** Gives Python the files that were added or changed, and takes away those that were deleted. */
