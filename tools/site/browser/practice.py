@@ -13,6 +13,9 @@ from courseware.practice.drill import drills_of
 from courseware.practice.record import PracticeRecord
 from courseware.practice.session import PracticeSession
 
+from . import plotting
+
+plotting.install()  # Finding the drills loads every question, and one of them draws.
 _DRILLS = drills_of(BANK)
 _session: PracticeSession
 

@@ -201,4 +201,5 @@ _shell = PageShell.instance(
     xmode="Plain",
 )
 _shell.register_magic_function(_shell.system, "line", "pip")
-plotting.install(_shell)
+_shell.events.register("post_execute", plotting.show_open_figures)
+plotting.install()

@@ -15,8 +15,7 @@ import os
 import sys
 from collections.abc import Iterator
 from importlib import import_module
-from importlib.machinery import ModuleSpec
-from importlib.util import find_spec
+from importlib.machinery import ModuleSpec, PathFinder
 from types import ModuleType
 from typing import Any
 
@@ -73,15 +72,15 @@ class _Importer:
             vars(module)["__getattr__"] = Ignored().__getattr__
 
 
-def install(shell: Any) -> None:
-    """Make figures appear when a cell ends. If the real matplotlib is here, it draws them."""
-    if find_spec("matplotlib"):
+def install() -> None:
+    """Make matplotlib importable. If the real one is here, make it show figures in the page."""
+    if PathFinder.find_spec("matplotlib"):
         os.environ["MPLBACKEND"] = "module://matplotlib_inline.backend_inline"
-        return
-    sys.meta_path.insert(0, _Importer())
-    shell.events.register("post_execute", _show_open_figures)
+    else:
+        sys.meta_path.insert(0, _Importer())
 
 
-def _show_open_figures() -> None:
-    if pyplot := sys.modules.get("matplotlib.pyplot"):
+def show_open_figures() -> None:
+    """Show the figures that a cell made with the substitute for pyplot, and did not show."""
+    if pyplot := sys.modules.get(f"{__name__}.pyplot"):
         pyplot.show()

@@ -8,8 +8,6 @@ from dataclasses import dataclass
 from html import escape
 from typing import Any
 
-from IPython.display import display
-
 from . import Ignored
 from .axes import Axes
 
@@ -52,6 +50,8 @@ class Picture:
 def figure(
     title: str, *, alt: str, panels: int | Sequence[float] = 1, size: object = None
 ) -> Iterator[Any]:
+    from IPython.display import display  # Imported here so that practice needs no IPython.
+
     canvas, axes = new_figure(title, panels, size)
     yield axes if len(axes) > 1 else axes[0]
     display(Picture(canvas, alt))
