@@ -34,14 +34,15 @@ def move_the_explorer(page, stem):
     expect(explorer).to_have_count(int(stem[:2] in MOVES))
     if stem[:2] in MOVES:
         slider, key, times, expected = MOVES[stem[:2]]
-        picture = explorer.get_by_role("img").first
+        # Not by role, because an unanswered question in view hides it from screen readers.
+        picture, sentence = explorer.locator("[role=img]"), explorer.locator("[role=status]")
         explorer.scroll_into_view_if_needed()
-        expect(explorer.get_by_role("status")).not_to_contain_text(expected)
+        expect(sentence).not_to_contain_text(expected)
         before = picture.inner_html()
-        explorer.get_by_role("slider").nth(slider).focus()
+        explorer.locator("[type=range]").nth(slider).focus()
         for _ in range(times):
             page.keyboard.press(key)
-        expect(explorer.get_by_role("status")).to_contain_text(expected)
+        expect(sentence).to_contain_text(expected)
         assert picture.inner_html() != before
 
 
