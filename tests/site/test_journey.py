@@ -44,7 +44,7 @@ def test_read_answer_practise_open_a_second_tab_and_come_back(page, host, tmp_pa
     progress = page.locator("#your-progress")
     expect(progress.get_by_role("link", name="Question 1, done")).to_be_visible()
     expect(page.locator(f'.sidebar-tree a[href$="exercises/{SHEET}.html"]')).to_have_text("1/5")
-    progress.get_by_role("link", name="Continue with sheet 06, question 2").click()
+    progress.get_by_role("link", name="Continue sheet 06, question 2").click()
     expect(editor(answer(page, "cheapest_threshold"))).to_have_text("# newer work")
     expect(page.get_by_role("heading", name="2. The cheapest threshold")).to_be_in_viewport()
     page.goto(f"{host.address}practice.html")

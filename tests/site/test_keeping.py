@@ -181,6 +181,7 @@ def test_everything_that_the_first_release_stored_is_carried_over(page, host):
     expect(page.locator("#your-progress li")).to_have_text(
         [re.compile("06.*✓2345"), re.compile("16")]
     )
+    expect(page.locator("#your-progress .start")).to_have_text("Continue sheet 09, question 1")
 
     page.goto(f"{host.address}lite/notebooks/index.html?path={SHEET}.ipynb")
     expect(run(answer(page, "total_cost"))).to_contain_text("Correct: total_cost")

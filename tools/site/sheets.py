@@ -31,7 +31,7 @@ _HOW_TO_ANSWER = {
 }
 _TOOLBAR = """<div id="your-work"><noscript>This page needs JavaScript.</noscript></div>"""
 _NEEDS_PACKAGES = """<p class="needs-packages"><b>This question cannot be done on this site.</b> It
-needs {}. Download the sheet, and do it in Jupyter or Colab.</p>"""
+needs {}. Download the sheet and do it in Jupyter, or use the notebook for Colab at the top.</p>"""
 _PRACTICE = f"""\
 # Practice
 

@@ -109,6 +109,7 @@ export class Cell {
     }
     this.#isRunning = false;
     this.outputs.ariaBusy = "false";
+    dispatchEvent(new Event("resize")); // So that tables.js fits a report's tables to the page.
     this.refresh();
   }
 

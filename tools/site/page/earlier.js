@@ -22,6 +22,7 @@ export async function carryOver() {
 async function carryAll() {
   /** @type {Stored[]} */
   const stored = await values(createStore(DATABASE, "files"));
+  stored.sort((a, b) => Date.parse(a.last_modified) - Date.parse(b.last_modified));
   for (const file of stored.filter(({ type }) => type !== "directory")) {
     if (work.read(`carried/${file.path}`) === file.last_modified) continue;
     await carry(file);
@@ -49,7 +50,9 @@ async function carry({ path, format, content }) {
 async function open(sheet) {
   await loadSheets(); // If this fails, the next visit tries again.
   try {
-    return (await fromNotebook(JSON.parse(await sheet.text()))).length > 0;
+    const [opened] = await fromNotebook(JSON.parse(await sheet.text()));
+    if (opened) work.write("place", `exercises/${opened.questions[0]}`);
+    return Boolean(opened);
   } catch {
     return false;
   }

@@ -84,7 +84,7 @@ function nextStep() {
   const onwards = [...questions.slice(questions.indexOf(name)), ...questions];
   const question = onwards.find((other) => !work.isDone(other));
   if (!question) return COURSE.sheets[index + 1] ? lessonStep(COURSE.sheets[index + 1].stem) : null;
-  const text = `Continue with sheet ${stem.slice(0, 2)}, question ${questions.indexOf(question) + 1}`;
+  const text = `Continue sheet ${stem.slice(0, 2)}, question ${questions.indexOf(question) + 1}`;
   return { page: `exercises/${stem}.html${anchor(question)}`, text };
 }
 

@@ -23,6 +23,7 @@ self.onmessage = async ({ data: { action, argument } }) => {
   try {
     const { pyodide, module } = await starting;
     await copyFilesIn(pyodide).catch(() => {}); // Without storage, Python's own files still work.
+    if (action === "run" && RUNTIME.preloaded.length) await loadImports(pyodide, argument);
     const send = (/** @type {string} */ output) => postMessage({ output: JSON.parse(output) });
     const result = JSON.parse(module[action](argument, ...(action === "run" ? [send] : [])));
     const isSaved = await copyFilesOut(pyodide).then(
@@ -79,6 +80,11 @@ async function fetchArchive(name) {
   });
   if (!data) throw new Error(`${name} could not be fetched. If that lasts, reload the page.`);
   return parseTar(data);
+}
+
+/** Loads the packages that cells import, if the site has a whole distribution of Pyodide. */
+async function loadImports(/** @type {Pyodide} */ pyodide, /** @type {string} */ cells) {
+  for (const { source } of JSON.parse(cells)) await pyodide.loadPackagesFromImports(source);
 }
 
 /** Gives Python the files that were added or changed, and takes away those that were deleted. */
