@@ -67,7 +67,7 @@ def run_all(page: Page, address: str) -> None:
 
 def wait_for_verdict(page: Page, outputs: str) -> None:
     page.wait_for_function(
-        "all => [...document.querySelectorAll(all)].some(o => /not attempted/i.test(o.textContent))",
+        "s => [...document.querySelectorAll(s)].some(o => /not attempted/i.test(o.textContent))",
         arg=outputs,
         polling=20,
     )
@@ -112,7 +112,8 @@ def gzipped_size(file: Path) -> int:
 
 def print_table(visits: dict[str, list[Visit]]) -> None:
     def medians(name: str) -> list[float]:
-        return [statistics.median(visit[part] for visit in visits[name]) for part in (0, 1)]
+        wall, used, _ = zip(*visits[name], strict=True)
+        return [statistics.median(wall), statistics.median(used)]
 
     print(
         f"\nMedians of {len(visits[WARM])} rounds. Each ratio is to the site with a warm cache.\n"

@@ -34,11 +34,13 @@ from tools.hosting import SITE
 FIRST_RELEASE = json.loads(Path(__file__).with_name("first_release.json").read_bytes())
 STORE = """({name, version, stores}) => new Promise(resolve => {
     const request = indexedDB.open(name, version);
-    request.onupgradeneeded = () => Object.keys(stores).forEach(s => request.result.createObjectStore(s));
+    request.onupgradeneeded = () =>
+        Object.keys(stores).forEach(store => request.result.createObjectStore(store));
     request.onsuccess = () => {
         const writing = request.result.transaction(Object.keys(stores), "readwrite");
         for (const [store, entries] of Object.entries(stores))
-            for (const [key, value] of Object.entries(entries)) writing.objectStore(store).put(value, key);
+            for (const [key, value] of Object.entries(entries))
+                writing.objectStore(store).put(value, key);
         writing.oncomplete = resolve;
     };
 })"""

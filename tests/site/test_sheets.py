@@ -1,7 +1,9 @@
 """Doing the sheets in the page."""
 
 import base64
+import os
 import re
+import shutil
 
 import nbformat
 import pytest
@@ -12,6 +14,7 @@ import course_lib as cl
 from course_questions import BANK
 from tests.running import ROOT, read, stems
 from tests.site.doing import RIGHT, answer, editor, open_sheet, run, upload, write
+from tools.hosting import SITE
 from tools.site.browser.dependencies import cells_needed
 
 PLOT_SHEET = "04_threshold_sweep"
@@ -180,9 +183,9 @@ def test_the_plot_is_seen_and_judged_however_it_is_drawn(page, host):
         "fig, ax = plt.subplots(figsize=(4, 3))\nprecision_recall_plot = ax\n"
     )
     for lines, verdict in {
-        "plt.plot(r, p, 'ro-'); plt.xlabel('Recall'); plt.ylabel('Precision'); plt.grid()": "Correct",
+        "plt.plot(r, p, 'ro-'); plt.xlabel('Recall'); plt.ylabel('Precision')": "Correct",
         "for x, y in zip(r, p): ax.scatter(x, y)": "Now label x as recall",
-        "ax.plot(p, r); fig.tight_layout(); plt.show()": "Your axes are swapped",
+        "ax.plot(p, r); fig.tight_layout(); plt.grid(); plt.show()": "Your axes are swapped",
         "plots.precision_recall_curve(ax, cl.sweep(labels, scores))": "the library's curve",
     }.items():
         output = run(cell, start + lines)
@@ -212,10 +215,13 @@ def test_a_file_of_ones_own_gives_a_report_that_opens_as_a_page(page, host):
     assert all(curve.evaluate("image => image.naturalWidth") for curve in curves)
 
 
-def test_a_failed_start_is_reported_and_can_be_tried_again(page, host):
-    page.context.route("**/*.wasm", lambda route: route.abort())
+def test_a_failed_start_is_reported_and_can_be_tried_again(page, host, tmp_path):
+    missing = shutil.ignore_patterns("*.wasm")
+    host.folder = shutil.copytree(SITE, tmp_path / "site", copy_function=os.symlink, ignore=missing)
     open_sheet(page, host)
     cell = answer(page, "total_cost")
     expect(run(cell, RIGHT)).to_contain_text("Python could not start")
-    page.context.unroute("**/*.wasm")
+    host.folder = SITE
     expect(run(cell)).to_contain_text("Correct: total_cost")
+    assert all(request.endswith(".wasm") for request in host.refused)
+    host.refused.clear()

@@ -10,6 +10,7 @@ import json
 import os
 import sys
 from collections.abc import Callable
+from pathlib import Path
 from typing import Any, NoReturn, TypedDict
 
 from . import quick_ipython  # noqa: F401
@@ -63,8 +64,8 @@ class _Outputs(io.TextIOBase):
 
 
 class _Publisher(DisplayPublisher):
-    def publish(self, data: dict[str, Any], *_: Any, **__: Any) -> None:  # type: ignore[override]
-        outputs: _Outputs = self.shell.outputs  # type: ignore[union-attr]
+    def publish(self, data: dict[str, Any], *_: Any, **__: Any) -> None:
+        outputs: _Outputs = self.shell.outputs
         if "image/png" in data and "text/html" not in data:
             picture = f'<img alt="Your figure" src="data:image/png;base64,{data["image/png"]}">'
             outputs.show("html", picture)
@@ -138,7 +139,7 @@ class PageShell(InteractiveShell):
     def _showtraceback(self, etype: Any, evalue: Any, stb: list[str]) -> None:
         self.outputs.show("error", self.InteractiveTB.stb2text(stb).strip()[-_MAX_PRINTED:])
 
-    def system(self, _: str, **__: Any) -> None:
+    def system(self, cmd: str, **_: Any) -> None:
         print(f"This site has no terminal, and cannot install packages.\n{_ADVICE}")
 
     getoutput = system  # type: ignore[assignment]
@@ -164,7 +165,7 @@ class PageShell(InteractiveShell):
 def run(cells: str, send: Callable[[str], None]) -> str:
     """Run the last of the cells, which come as JSON. Return the status of each verdict as JSON."""
     outputs = _Outputs(send)
-    with contextlib.redirect_stdout(outputs), contextlib.redirect_stderr(outputs):  # type: ignore[type-var]
+    with contextlib.redirect_stdout(outputs), contextlib.redirect_stderr(outputs):
         _shell.run_last(json.loads(cells), outputs)
     os.chdir(_HOME)
     return json.dumps(_statuses)
@@ -185,7 +186,7 @@ def _refuse_input(prompt: object = "") -> NoReturn:
     raise RuntimeError("This page cannot ask for input. Write the value in your code.")
 
 
-_HOME = os.getcwd()  # noqa: PTH109
+_HOME = Path.cwd()
 _statuses: dict[str, str] = {}
 _verdict, BANK.verdict = BANK.verdict, _noting_status  # type: ignore[method-assign]
 builtins.input = _refuse_input
