@@ -82,7 +82,7 @@ def _wrap_legend(ax: Axes) -> float:
     below = blended_transform_factory(
         figure.transFigure, offset_copy(ax.transAxes, figure, y=-drop)
     )
-    place = {"loc": "upper center", "bbox_to_anchor": (0.5, 0), "bbox_transform": below}
+    place: Any = {"loc": "upper center", "bbox_to_anchor": (0.5, 0), "bbox_transform": below}
     for columns in range(len(old.texts), 0, -1):
         new = ax.legend(*entries, ncols=columns, frameon=False, columnspacing=1, **place)
         if new.get_window_extent().width / figure.dpi < 0.92 * _WIDTH:

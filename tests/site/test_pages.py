@@ -98,6 +98,7 @@ def test_a_click_in_a_later_section_skips_a_question(page, host):
 def test_on_paper_nothing_is_blurred_or_covered(page, host):
     page.goto(f"{host.address}notebooks/01_always_healthy.html")
     later = page.locator("#where-that-accuracy-comes-from")
+    page.locator(".ba-prediction").first.scroll_into_view_if_needed()
     expect(later).to_have_css("filter", "blur(12px)")
     page.emulate_media(media="print")
     expect(later).to_have_css("filter", "none")

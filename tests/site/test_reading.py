@@ -18,13 +18,13 @@ _SCALES = """pictures => pictures.map(picture => 2 * picture.width / picture.nat
 _LABEL_SIZES = """labels => labels.map(label =>
     parseFloat(getComputedStyle(label).fontSize) * label.ownerSVGElement.getScreenCTM().a)"""
 # A browser lays a page out for paper without running its scripts, so this never yields to them.
-_CUT_OFF_ON_PAPER = """explorer => {
-    explorer.style.width = "17cm";
+_CUT_OFF_ON_PAPER = """explorer => ["17cm", "18cm", "19cm", "20cm"].flatMap(width => {
+    explorer.style.width = width;
     return [...explorer.querySelectorAll("text")].filter(label => {
         const [inner, outer] = [label, label.ownerSVGElement].map(e => e.getBoundingClientRect());
         return label.textContent && (inner.right > outer.right + 1 || inner.left < outer.left - 1);
     }).map(label => label.textContent);
-}"""
+})"""
 
 
 @pytest.fixture

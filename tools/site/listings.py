@@ -33,7 +33,7 @@ def routine_lines(source: str) -> dict[int, str]:
         tree = ast.parse(source)
     except SyntaxError:  # It uses IPython's own syntax.
         return {}
-    labels = {}
+    labels: dict[int, str] = {}
     for node in ast.walk(tree):
         if isinstance(node, ast.stmt) and (label := _label(node)):
             labels |= dict.fromkeys(range(node.lineno, (node.end_lineno or 0) + 1), label)
