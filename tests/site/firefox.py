@@ -8,7 +8,7 @@ from contextlib import contextmanager
 
 from tools.lab import PATIENCE_MS
 
-CONTROL_A, ENTER = "\ue009a\ue000", "\ue007"
+CONTROL, ENTER, TAB = "\ue009", "\ue007", "\ue004"
 PREFERENCES = {
     "marionette.port": 0,  # Any free one.
     "network.proxy.type": 0,
@@ -65,6 +65,14 @@ class Firefox:
 
     def type(self, selector, keys):
         self.send("ElementSendKeys", id=self.find(selector), text=keys)
+
+    def replace(self, selector, text):
+        """Click in an editor, select all of its text, and type over it."""
+        self.click(selector)
+        strokes = [("keyDown", CONTROL), ("keyDown", "a"), ("keyUp", "a"), ("keyUp", CONTROL)]
+        strokes += [(kind, key) for key in text for kind in ("keyDown", "keyUp")]
+        actions = [{"type": kind, "value": key} for kind, key in strokes]
+        self.send("PerformActions", actions=[{"type": "key", "id": "keys", "actions": actions}])
 
     def text(self, selector):
         return self.evaluate("document.querySelector(arguments[0])?.textContent ?? ''", selector)

@@ -9,7 +9,7 @@ from course_questions import BANK
 from tests.practice.answering import session_in, worked_answer
 from tests.running import ROOT
 from tests.site.doing import SHEET
-from tests.site.firefox import CONTROL_A, ENTER, firefox
+from tests.site.firefox import ENTER, TAB, firefox
 from tests.site.test_keeping import FIRST_RELEASE, STORE
 
 pytestmark = pytest.mark.slow
@@ -33,21 +33,21 @@ def test_read_answer_practise_open_a_second_tab_and_come_back(host, browser, tmp
     browser.goto(f"{host.address}notebooks/{SHEET}.html")
     assert browser.evaluate("innerWidth") == 375
     browser.find("input[type=range]")
-    browser.type(f'article a[href$="exercises/{SHEET}.html"]', ENTER)
+    browser.click("a.next-page")
     editor = "#break_even-answer .cm-content"
     for value, verdict in (("110 / 6", "Not yet"), ("90 / 6", "Correct")):
-        browser.type(editor, f"{CONTROL_A}break_even = {value}")
+        browser.replace(editor, f"break_even = {value}")
         assert check(browser, "break_even").startswith(f"{verdict}: break_even")
 
     first = browser.switch_to()
     browser.goto(f"{host.address}exercises/{SHEET}.html")
-    browser.type(editor, f"{CONTROL_A}break_even = 15")
+    browser.replace(editor, "break_even = 15")
     browser.switch_to(first)
     browser.wait_for(editor, "break_even = 15")
 
     browser.goto(f"{host.address}practice.html?lesson=06")
-    keys = "\t".join(worked_answer(session_in(tmp_path, "06").problem))
-    browser.type(".ba-practice input", keys.replace("\t", "\ue004") + ENTER)
+    keys = TAB.join(worked_answer(session_in(tmp_path, "06").problem))
+    browser.type(".ba-practice input", keys + ENTER)
     browser.wait_for(".ba-practice [role=status]", "Correct")
 
     browser.switch_to()
