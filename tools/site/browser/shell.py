@@ -23,7 +23,6 @@ from traitlets.config import Config
 
 from course_questions import BANK
 from courseware.checker import Verdict
-from courseware.checker.diagnosis import investigation
 
 from . import plotting
 from .dependencies import cells_needed, without_checks
@@ -190,9 +189,6 @@ _HOME = Path.cwd()
 _statuses: dict[str, str] = {}
 _verdict, BANK.verdict = BANK.verdict, _noting_status  # type: ignore[method-assign]
 builtins.input = _refuse_input
-investigation.SECONDS *= (
-    5  # Python is slower here, and diagnosis should find what it finds elsewhere.
-)
 _shell = PageShell.instance(
     config=Config({"HistoryManager": {"enabled": False}}),
     displayhook_class=_LastValue,
