@@ -107,7 +107,7 @@ def swapped_axes(right: _Curve) -> _Curve:
 
 @_curve_mistake(
     "Your curve lacks the point (0, 0), where nobody is flagged. A threshold that equals a score "
-    "always flags someone. Add `np.inf` to your thresholds."
+    "always flags someone. Add that point, or add `np.inf` to your thresholds."
 )
 def no_origin(right: _Curve) -> list[Any]:
     return [rates[1:] for rates in right]

@@ -78,7 +78,7 @@ def columns_swapped(right: Data) -> Data:
 
 
 @payment_bands.mistake(
-    "Your first threshold treats the negative cost of approving as 0. That cost is a gain, which "
+    "Your first threshold mishandles the negative cost of approving. That cost is a gain, which "
     "the bank loses when it challenges an honest payment. Keep its minus sign when you subtract it "
     "from the cost of challenging."
 )

@@ -160,8 +160,8 @@ def never_hands_over(cheapest: np.ndarray) -> np.ndarray:
 
 @answer_or_hand_over.mistake(
     "Your function abstained where that cost the same as the cheapest class. It should abstain "
-    "only if that is strictly cheaper. Check that your comparison is false for equal costs, as "
-    "`<` is and `<=` is not."
+    "only if that is strictly cheaper. Find the cheapest class first, and then abstain only if "
+    "`hand_over_cost` is less than its cost, with `<` and not `<=`."
 )
 def hands_over_on_a_tie(
     expected_costs: np.ndarray, cheapest: np.ndarray, hand_over_cost: float

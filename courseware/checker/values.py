@@ -126,11 +126,12 @@ class ValueQuestion(Question):
         matcher, given = self._matcher(data), self.answer_type.read(observed["value"])
         trial = partial(ValueTrial, self.name, self._output, self.draw)
         causes = Investigation(origin, matcher, [given], trial).causes(only_inherited=matched)
-        if causes or matched or _count_digits(given) <= _DISTINCTIVE_DIGITS:
+        is_named = any(cause.name != "steps" for cause in causes)
+        if is_named or matched or _count_digits(given) <= _DISTINCTIVE_DIGITS:
             return causes
         # A listed mistake, worked out from rounded steps.
         nearly = matcher.on(matcher.cases, agree=partial(math.isclose, rel_tol=1e-3))
-        return [*map(Cause, nearly.listed(lambda _: given, [0]))]
+        return [*map(Cause, nearly.listed(lambda _: given, [0]))] or causes
 
     def _judge(self, observed: Observation, inputs: list[Case], data: Data) -> Verdict:
         matcher, given = self._matcher(data), self.answer_type.read(observed["value"])

@@ -110,7 +110,8 @@ class Investigation:
         if causes := causes or place:
             yield causes
         elif isinstance(trial, ValueTrial):
-            yield in_part or value_probes.unused_data(trial, source, self.origin.variables)
+            unused = value_probes.unused_data(trial, source, self.origin.variables)
+            yield in_part or unused or value_probes.percentage(trial) or steps_to_compare(trial)
         else:
             yield in_part or steps_to_compare(trial)
             program.budget.allow(LONGEST_RUN)

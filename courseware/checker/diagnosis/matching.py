@@ -224,6 +224,8 @@ class Matcher:
         for slip, undo in (
             _SCALE_SLIPS | _INVERSION_SLIPS if model is self.solution else _SCALE_SLIPS
         ).items():
+            if slip == "share_not_count" and model is not self.solution and self._is_a_share():
+                continue
             for only in (None, *parts):
                 yield slip, partial(undone, partial(self._undo, undo, only))
         for moved in list(permutations(parts))[1:] if model is self.solution else ():
@@ -232,6 +234,10 @@ class Matcher:
             yield "wrong_order", reordered
         for places in range(1, 6) if len(self.cases) > 1 else ():
             yield "rounded", partial(rounded, places)
+
+    def _is_a_share(self) -> bool:
+        answers = map(self.expected, range(len(self.cases)))
+        return all(isinstance(answer, float) and not abs(answer) > 1 for answer in answers)
 
     def _undo(self, undo: Callable[[float, int], float], only: str | None, n: int, x: Any) -> Any:
         """Return the output `x` with `undo` applied to its numbers, or to the part `only`."""

@@ -51,8 +51,7 @@ class Repair:
         seconds = (edit for edit in self._edits if edit.cause != "wrong_step")
         follow_ups = ((first, edit) for edit in seconds for first in best)
         likely = [e for e in self._edits if KINDS[e.cause] in _SPECIFIC or e.cause == "wrong_input"]
-        limits = ([e for e in self._edits if e.cause == cause] for cause in _INFINITIES)
-        pairs = chain(product(*limits), follow_ups, combinations(likely, 2))
+        pairs = chain(self._both_limits(), follow_ups, combinations(likely, 2))
         return self._first_repair((pair for pair in pairs if _are_apart(*pair)), share=1)
 
     def one_of_several(self, explained: Collection[str]) -> list[Cause]:
@@ -84,12 +83,20 @@ class Repair:
         cause = cause._replace(facts={**cause.facts, "new": ""}) if self._is_vague(edit) else cause
         return [cause, *([*map(Cause, rating.mistakes)] or [SOMETHING_ELSE])]
 
+    def _both_limits(self) -> Iterator[tuple[Edit, Edit]]:
+        """Return the pairs of edits that turn a number into inf, and a lower one into -inf."""
+        high, low = ([e for e in self._edits if e.cause == cause] for cause in _INFINITIES)
+        return ((a, b) for a, b in product(high, low) if a.nodes[0].value > b.nodes[0].value)
+
     def _best_first(self) -> list[Edit]:
         """Return the edits that help, though not enough. Those that explain the most come first."""
 
-        def merit(edit: Edit) -> tuple[bool, int, bool]:
-            rating = self._ratings[edit]
-            return any(rating.mistakes), len(rating.corrected), KINDS[edit.cause] in _SPECIFIC
+        def merit(edit: Edit) -> tuple[bool, bool, int, int]:
+            rating, (start, end) = self._ratings[edit], self._source.span(edit.nodes[0])
+            # Of two edits that leave the same listed mistake, the smaller is the likelier.
+            plainness = start - end if rating.mistakes else KINDS[edit.cause] in _SPECIFIC
+            says_why = edit.cause != "wrong_step"
+            return any(rating.mistakes), says_why, len(rating.corrected), plainness
 
         helpful = (e for e, r in self._ratings.items() if r.corrected or r.mistakes or r.ends_error)
         return sorted(helpful, key=merit, reverse=True)
@@ -112,11 +119,15 @@ class Repair:
             return bool(rating.parts)
         # Most edits that leave a listed mistake have put it there, so that alone proves little.
         if rating.mistakes and edit.cause in SMALL_EFFECT_CAUSES:
-            return True
+            made = (
+                trial.matcher.makes(rating.mistakes[0], n, trial.outputs[n]) for n in trial.failing
+            )
+            if edit.cause != "boundary" or any(made):
+                return True
         cases = len({case for case, _ in rating.corrected})
         if KINDS[edit.cause] in _SPECIFIC and rating.mistakes:
             return bool(rating.parts) or cases >= _MIN_CORRECTED - 1
-        share = 0 if edit.cause in SMALL_EFFECT_CAUSES else 1 / 3 if rating.mistakes else 1 / 2
+        share = 0 if edit.cause in SMALL_EFFECT_CAUSES else 1 / 4 if rating.mistakes else 1 / 2
         return bool(rating.parts) or cases >= max(_MIN_CORRECTED, share * trial.compared_failures)
 
     def _affordable(self, attempts: Iterable[T], share: float) -> Iterator[T]:

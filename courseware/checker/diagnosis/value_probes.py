@@ -12,7 +12,7 @@ from typing import Any
 import numpy as np
 
 from ..answer_types import listed
-from .causes import Cause
+from .causes import SOMETHING_ELSE, Cause
 from .edits import Source
 from .evidence import marked_lines
 from .other_data import ValueTrial
@@ -57,6 +57,16 @@ def unused_data(trial: ValueTrial, source: Source, notebook: dict[str, Any]) -> 
     if not unused or unknown or trial.has_typed_results(source):
         return []
     return [Cause("unused_data", facts={"target": _in_words(unused)})]
+
+
+def percentage(trial: ValueTrial) -> list[Cause]:
+    """Return a cause if the code multiplies by 100, and gives a number too large to be a share."""
+    given, expected = trial.outputs[0], trial.matcher.expected(0)
+    is_scaled = re.search(r"\b100 ?\*[^*]|\* ?100\b", trial.program.text)
+    is_share = isinstance(expected, float) and 0 < expected < 1
+    if is_scaled and is_share and max(1, 20 * expected) < given <= 100:
+        return [Cause("percentage"), SOMETHING_ELSE]
+    return []
 
 
 def _in_words(names: Iterable[str]) -> str:

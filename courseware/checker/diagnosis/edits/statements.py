@@ -42,11 +42,9 @@ def _moves(node: ast.stmt, source: Source) -> Iterator[Proposal]:
             if isinstance(outer, _BLOCK):
                 cause = "returns_in_loop" if isinstance(node, ast.Return) else "inside_the_block"
                 yield cause, [removal, source.after(outer, indented_like(outer))]
-    if isinstance(above, _LOOP) and not isinstance(node, ast.Return):
-        yield (
-            "outside_the_loop",
-            [source.after(above.body[-1], indented_like(above.body[-1])), removal],
-        )
+    if isinstance(above, _BLOCK) and not isinstance(node, ast.Return):
+        cause = "outside_the_if" if isinstance(above, ast.If) else "outside_the_loop"
+        yield cause, [source.after(above.body[-1], indented_like(above.body[-1])), removal]
     if isinstance(parent, _LOOP) and isinstance(node, ast.Assign):
         yield "reset_in_loop", [source.before(parent, indented_like(parent)), removal]
     if isinstance(node, ast.If):

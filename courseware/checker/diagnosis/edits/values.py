@@ -51,6 +51,9 @@ def value_edits(node: Any, source: Source) -> Iterator[Proposal]:
             yield from _other_negations(operator, operand, source)
         case ast.Subscript(value, index):
             yield from _other_indexes(value, index, source)
+        case ast.List([ast.Constant(float()), _, _, _, *_]):
+            grid = (f"_candidates({name}, {text})" for name in source.variables(node))
+            yield from (("fixed_grid", new) for new in grid)
         case ast.SetComp():
             yield "set_drops_repeats", f"[{source.bare(node)[1:-1]}]"
         case ast.IfExp(test, yes, no):
@@ -122,7 +125,9 @@ def _other_numbers(node: ast.expr, source: Source) -> Iterator[Proposal]:
         is_limit = isinstance(value, int | float) and type(source.parents[node]) is not ast.Compare
         yield "stands_for_infinity" if is_limit else "wrong_number", "_np.inf"
         yield "stands_for_minus_infinity" if is_limit else "wrong_number", "-_np.inf"
-        yield from (("wrong_number", text) for text in ("0", "1", "2", "0.5", "_np.nan"))
+        # In the code behind a value, most of these would fit by an accident of algebra.
+        others = ("0", "1", "2", "0.5", "_np.nan") if arguments else ("1",) if value == 2 else ()
+        yield from (("wrong_number", text) for text in others)
 
 
 def _other_negations(
