@@ -65,7 +65,7 @@ def gives_the_cost_ratio(fn_cost: int, fp_cost: int) -> float:
 
 @equal_cost_slope.mistake(
     "You exchanged the two costs. A more costly miss should make the line flatter. Check that you "
-    "multiply the ill patients by the cost of a miss, and the healthy by the cost of a false alarm."
+    "multiply the positives by the cost of a miss, and the negatives by the cost of a false alarm."
 )
 def costs_swapped(ill: int, healthy: int, fn_cost: int, fp_cost: int) -> float:
     return equal_cost_slope(ill, healthy, fp_cost, fn_cost)
