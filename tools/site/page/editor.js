@@ -15,8 +15,19 @@ import {
   syntaxHighlighting,
 } from "@codemirror/language";
 import { Transaction } from "@codemirror/state";
-import { EditorView, keymap, lineNumbers } from "@codemirror/view";
+import { Decoration, EditorView, keymap, lineNumbers } from "@codemirror/view";
 import { classHighlighter } from "@lezer/highlight";
+
+// A line that wraps goes on to the right of where it began, so that it does not seem to end a block.
+const hangingIndent = EditorView.decorations.compute(["doc"], ({ doc }) => {
+  const lines = Array.from({ length: doc.lines }, (_, index) => doc.line(index + 1));
+  return Decoration.set(
+    lines.map(({ from, text }) => {
+      const style = `--indent: ${text.search(/[^ ]|$/) + 1}ch`;
+      return Decoration.line({ attributes: { style } }).range(from);
+    }),
+  );
+});
 
 /**
  * @param {object} options
@@ -39,6 +50,7 @@ export function createEditor({ text, label, isCode, onEdit, onRun }) {
     lineNumbers(),
     indentUnit.of("    "),
     indentOnInput(),
+    hangingIndent,
     bracketMatching(),
     syntaxHighlighting(classHighlighter),
     keymap.of([
