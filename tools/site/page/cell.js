@@ -74,7 +74,7 @@ export class Cell {
     const busy = python.isReady ? "Running…" : "Starting Python…";
     this.#status.textContent = this.#isRunning ? busy : work.isDone(this.question) ? "✓ Done" : "";
     this.runButton.textContent = this.#isRunning ? "Stop" : this.question ? "Check" : "Run";
-    this.clearButton.hidden = text === this.blank;
+    this.clearButton.hidden = this.#isRunning || text === this.blank;
   }
 
   /** @param {string} text */
