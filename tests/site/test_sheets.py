@@ -129,6 +129,12 @@ def test_hints_and_diagnosis_are_those_of_jupyter(page, host):
     expect(run(last, values).locator("mark")).to_have_text("len(y * p == 1)")
 
 
+def test_a_refusal_shows_the_learners_line_and_the_message(page, host):
+    open_sheet(page, host)
+    shown = run(answer(page, "total_cost"), "cl.confusion([1, 0], [1])").text_content()
+    assert "In line 1 of your cell:\n    cl.confusion([1, 0], [1])\nInputError: " in shown
+
+
 def test_what_is_missing_is_named_plainly_and_text_stays_text(page, host):
     open_sheet(page, host)
     cell = page.get_by_role("group", name="Code given for the sheet")

@@ -113,7 +113,7 @@ class PageShell(InteractiveShell):
 
     def _forget(self) -> None:
         """Do what `reset` does for a learner, without its slow garbage collection."""
-        for name in self.user_ns.keys() - self.user_ns_hidden.keys():
+        for name in self.user_ns.keys() - self.user_ns_hidden.keys() - {"__name__"}:
             del self.user_ns[name]
         self.user_ns["_ih"][1:] = self.history_manager.input_hist_raw[1:] = []  # type: ignore[union-attr]
         self.user_ns["Out"].clear()
@@ -136,7 +136,8 @@ class PageShell(InteractiveShell):
             super().showtraceback(*arguments, **options)
 
     def _showtraceback(self, etype: Any, evalue: Any, stb: list[str]) -> None:
-        self.outputs.show("error", self.InteractiveTB.stb2text(stb).strip()[-_MAX_PRINTED:])
+        text = "\n".join(part.rstrip("\n") for part in stb)
+        self.outputs.show("error", text.strip()[-_MAX_PRINTED:])
 
     def system(self, cmd: str, **_: Any) -> None:
         print(f"This site has no terminal, and cannot install packages.\n{_ADVICE}")
