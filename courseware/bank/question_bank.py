@@ -68,7 +68,9 @@ class QuestionBank:
 
     def verdict(self, name: str, answer: Any, origin: Origin) -> Verdict:
         handout = self._handout_for(name)
-        question, data = self.instantiate(name, handout)
+        question = self.variant(name, handout)
+        # A function is judged on its own cases, and the sheet's data set is slow to draw.
+        data = {} if question.kind == "function" else self._data(name, handout)
         origin = self.placed(name, origin)
         verdict = question.check(answer, data, homework=bool(handout), origin=origin)
         return replace(verdict, spoiler="", drawn=handout.fingerprint if handout else "")
@@ -117,9 +119,7 @@ class QuestionBank:
 
     def instantiate(self, name: str, handout: Handout | None) -> tuple[Question, Data]:
         """Return a student's variant of a question, and the data set that goes with it."""
-        sheet, own = self.sheet_of.get(name), handout.data if handout else {}
-        data = (own.get(sheet.data_number) or sheet.default_data) if sheet else {}
-        return self.variant(name, handout), data
+        return self.variant(name, handout), self._data(name, handout)
 
     def sheet(self, name: str | int) -> Sheet:
         """Return the sheet that has this number or file name."""
@@ -127,6 +127,10 @@ class QuestionBank:
         if number not in self.sheets:
             raise InputError(f"There is no sheet {name}. Choose from {', '.join(self.sheets)}.")
         return self.sheets[number]
+
+    def _data(self, name: str, handout: Handout | None) -> Data:
+        sheet, own = self.sheet_of.get(name), handout.data if handout else {}
+        return (own.get(sheet.data_number) or sheet.default_data) if sheet else {}
 
     def _handout_for(self, name: str) -> Handout | None:
         """Return the handout.json in the working folder, if it has numbers for this question."""
