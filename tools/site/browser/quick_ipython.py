@@ -8,7 +8,7 @@ from importlib import import_module
 from types import ModuleType
 
 _UNUSED = (
-    *("IPython.terminal.embed", "IPython.core.debugger"),
+    *("IPython.terminal.embed", "IPython.core.debugger", "pdb"),
     *("stack_data", "pydoc", "urllib.request", "logging.config", "cProfile", "pstats"),
 )
 
