@@ -216,7 +216,7 @@ def test_a_wrong_answer_is_diagnosed_and_a_right_one_passes(lab):
         command(page, "notebook:run-all-cells")
         expect(page.get_by_text("not attempted")).to_have_count(5)
         expect(answer(page, "return np.sum(labels == predictions)")).to_contain_text(
-            re.compile("Not yet: accuracy.*you gave2.*expected1.*That is a total", re.S)
+            re.compile("Not yet: accuracy.*you gave2.*expected1.*a count or a total", re.S)
         )
         hostile = "<img src=x> $a$ and $b$"
         expect(answer(page, f"raise ValueError('{hostile}')")).to_contain_text(f"Error: {hostile}")
