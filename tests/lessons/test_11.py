@@ -181,7 +181,9 @@ def test_a_cap_that_tries_only_the_scores_is_told_that_it_is_too_high():
 
 
 def test_multiplying_by_the_prevalence_is_named_when_rounded():
-    assert "so divide the number of ill" in str(cl.check("study_for_a_promise", {"ill": 114, "patients": 5}))
+    assert "so divide the number of ill" in str(
+        cl.check("study_for_a_promise", {"ill": 114, "patients": 5})
+    )
 
 
 def test_the_directors_audit_is_no_surprise():
