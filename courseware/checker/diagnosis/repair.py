@@ -94,7 +94,8 @@ class Repair:
         def merit(edit: Edit) -> tuple[bool, bool, int, int]:
             rating, (start, end) = self._ratings[edit], self._source.span(edit.nodes[0])
             # Of two edits that leave the same listed mistake, the smaller is the likelier.
-            plainness = start - end if rating.mistakes else KINDS[edit.cause] in _SPECIFIC
+            size = 1 if edit.cause == "wrong_operator" else end - start
+            plainness = -size if rating.mistakes else KINDS[edit.cause] in _SPECIFIC
             says_why = edit.cause != "wrong_step"
             return any(rating.mistakes), says_why, len(rating.corrected), plainness
 
