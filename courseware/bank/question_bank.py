@@ -71,11 +71,11 @@ class QuestionBank:
         question = self.variant(name, handout)
         # A function is judged on its own cases, and the sheet's data set is slow to draw.
         data = {} if question.kind == "function" else self._data(name, handout)
-        origin = self.placed(name, origin)
+        origin = self.with_earlier_questions(name, origin)
         verdict = question.check(answer, data, homework=bool(handout), origin=origin)
         return replace(verdict, spoiler="", drawn=handout.fingerprint if handout else "")
 
-    def placed(self, name: str, origin: Origin) -> Origin:
+    def with_earlier_questions(self, name: str, origin: Origin) -> Origin:
         """Return an answer's origin, with the earlier questions whose functions it could call."""
         sheet = self.sheet_of.get(name)
         above = takewhile(name.__ne__, sheet.question_names if sheet else ())
@@ -84,10 +84,10 @@ class QuestionBank:
 
     def hint(self, name: str) -> Hints:
         """Show one more of a question's hints. After the last comes the answer, if a number."""
-        question, data = self.instantiate(name, handout := self._handout_for(name))
+        question = self.variant(name, handout := self._handout_for(name))
         is_shown = isinstance(question, ValueQuestion) and not handout
         self._hints_given[name] += 1
-        answer = question.shown_answer(data) if is_shown else ""
+        answer = question.shown_answer(self._data(name, handout)) if is_shown else ""
         return show_once(Hints(name, question.hints, self._hints_given[name], answer))
 
     def ask(self, name: str) -> Output:

@@ -118,7 +118,7 @@ class FunctionQuestion(Question):
                 )
                 return self._verdict("failed", advice, rows=_rows(case), mistake="changed_input")
         advice = f"Right on all {len(inputs)} inputs. {self.takeaway}".strip()
-        if _is_rounded(outputs, [matcher.expected(n) for n in range(len(outputs))]):
+        if _have_fewer_decimals(outputs, [matcher.expected(n) for n in range(len(outputs))]):
             advice += (
                 "\nYour function rounds its result. That is accepted here, but it is safer to "
                 "return every digit, and to round only when you print."
@@ -313,7 +313,7 @@ def new_cases(cases: Iterable[Case], *, known: Iterable[Case] = ()) -> Iterator[
             yield case
 
 
-def _is_rounded(outputs: list[Any], expected: list[Any]) -> bool:
+def _have_fewer_decimals(outputs: list[Any], expected: list[Any]) -> bool:
     """Return whether the outputs never have as many decimal places as the expected ones do."""
 
     def numbers(value: Any) -> list[float]:

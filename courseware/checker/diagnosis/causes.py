@@ -7,10 +7,11 @@ from __future__ import annotations
 
 import contextlib
 import tomllib
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from importlib.resources import files
 from typing import NamedTuple
 
+from ..answer_types import listed
 from ..python_errors import ADVICE
 
 
@@ -48,6 +49,11 @@ def explanation(cause: Cause) -> str:
     summary, *details = _LINES[cause.name]
     known = {name: fact for name, fact in cause.facts.items() if fact}
     return " ".join(filter(None, [summary, *(_filled(line, known) for line in details)]))
+
+
+def listed_as_code(names: Iterable[str]) -> str:
+    """Return the names joined as "`a`, `b` and `c`", for an explanation to quote."""
+    return listed([f"`{name}`" for name in names])
 
 
 def _filled(line: str, facts: Mapping[str, str]) -> str:

@@ -13,7 +13,7 @@ import numpy as np
 
 from ..answer_types import is_rounding_of, listed, show
 from ..plain import to_plain
-from .causes import Cause
+from .causes import Cause, listed_as_code
 from .edits import Edit, Source
 from .matching import Failure
 from .tracing import ANSWER
@@ -43,7 +43,8 @@ def describe(edit: Edit, repair: Sequence[Edit], source: Source, trial: Trial, c
         own, edited, repaired = (
             _watch(node, edits, source, trial, case) for edits in ((), (edit,), repair)
         )
-        turns = (n for n, pair in enumerate(zip(own, edited, strict=False)) if _differ(*pair))
+        pairs = enumerate(zip(own, edited, strict=False))
+        turns = (n for n, (before, after) in pairs if before.value != after.value)
         if (turn := next(turns, None)) is not None:
             facts |= _values(node, own[turn], source)
             if repair and repaired[turn : turn + 1] == [edited[turn]]:
@@ -78,26 +79,22 @@ def marked_lines(nodes: Sequence[ast.AST], source: Source) -> str:
     return re.sub(rf"(?m)^{ANSWER} = \((.*?)\)?$", r"\1", lines)
 
 
-def _differ(one: _Note, other: _Note) -> bool:
-    return one.value != other.value
-
-
 def _names(edit: Edit, source: Source, trial: Trial) -> dict[str, str]:
     """Return the pieces of the learner's code that an explanation may quote."""
     node, new = edit.nodes[0], edit.changes[0][2].strip("()")
     facts = {"code": _quoted(node, source)}
     targets = (_target(marked, source) for marked in edit.nodes)
-    facts["target"] = listed([f"`{name}`" for name in dict.fromkeys(targets) if name])
+    facts["target"] = listed_as_code(filter(None, dict.fromkeys(targets)))
     if loop := next((n for n in source.ancestors(node) if _is_beside(n, edit, source)), None):
         facts["loop"] = _quoted(loop, source).rstrip(":")
     if edit.cause == "wrong_inputs":
         facts["code"] = listed([*dict.fromkeys(map(source.shown, edit.nodes))])
         names = dict.fromkeys(re.findall(r"'(\w+)'", "".join(c[2] for c in edit.changes)))
         if set(names) <= set(source.variables(node)):
-            facts["new"] = listed([f"`{name}`" for name in names])
+            facts["new"] = listed_as_code(names)
         return facts
     if edit.cause in ("listed_out_of_order", "wrong_way_round") and len(edit.changes) == 2:
-        facts["new"] = listed([f"`{change[2]}`" for change in reversed(edit.changes)])
+        facts["new"] = listed_as_code(text for *_, text in reversed(edit.changes))
         return facts
     if function := re.match(r"_(np\.\w+)\(", new):
         facts["new"] = function[1]

@@ -6,8 +6,7 @@ import ast
 from collections.abc import Mapping
 from typing import TYPE_CHECKING
 
-from ..answer_types import listed
-from .causes import SOMETHING_ELSE, Cause
+from .causes import Cause, listed_as_code
 from .edits import Source
 from .program import UNKNOWN_ORIGIN
 from .trial import LONGEST_RUN, Trial
@@ -37,5 +36,4 @@ def inherited_causes(trial: Trial, earlier: Mapping[str, Question]) -> list[Caus
     if not (wrong := [name for name in right if is_wrong(name)]):
         return []
     rating = trial.rate(with_right(*wrong))
-    rest = [] if rating.right else [*map(Cause, rating.mistakes)] or [SOMETHING_ELSE]
-    return [Cause("inherited", facts={"target": listed([f"`{name}`" for name in wrong])}), *rest]
+    return [Cause("inherited", facts={"target": listed_as_code(wrong)}), *rating.remaining_causes()]

@@ -92,7 +92,7 @@ class Investigation:
             if value_probes.is_typed_in(source):
                 yield in_part or [Cause("typed_in")]
                 return
-            if causes := value_probes.wrong_inputs(trial, source):
+            if causes := value_probes.replaced_or_rounded_inputs(trial, source):
                 yield causes
                 return
         repair = Repair(trial, source, self.edits)

@@ -177,7 +177,7 @@ class Matcher:
                 if len(self.cases) == 1:  # The mistake may not have reached the later parts.
                     own = {parts[0], *self.wrong_parts(n, given)}
                     affected[n] = parts = [part for part in parts if part in own]
-                    if self._is_telltale(mistake, parts[0], given):  # Later parts may have more.
+                    if self._identifies(mistake, parts[0], given):  # Later parts may have more.
                         parts = [p for p in parts if same(given[p], wrong[p], self.agree)]
                         affected[n] = parts
                 agrees = all(same(given[part], wrong[part], self.agree) for part in parts)
@@ -195,7 +195,7 @@ class Matcher:
             return set()
         return {(n, part) for n in agreeing for part in affected[n]}
 
-    def _is_telltale(self, mistake: Mistake, part: str, given: dict[str, Any]) -> bool:
+    def _identifies(self, mistake: Mistake, part: str, given: dict[str, Any]) -> bool:
         """Return whether one part of a value has several digits, and fits this mistake alone."""
         outputs = ((other, self.expected(0, other)) for other in self.mistakes)
         fitting = [

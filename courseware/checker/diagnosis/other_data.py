@@ -20,7 +20,7 @@ from numpy.random import RandomState
 
 from ..answer_types import close, is_rounding_of, same
 from ..plain import Case
-from .edits.source import Source, called
+from .edits.source import Source, called, is_number
 from .matching import Failure, Matcher
 from .tracing import ANSWER, equal
 from .trial import CRASHES, LONGEST_RUN, Rating, Trial
@@ -71,7 +71,7 @@ class ValueTrial(Trial):
         return any(is_rounding_of(number, result) for number in typed for result in results)
 
     def _reading(self, source: Source, rating: Rating) -> dict[ast.expr, Meaning] | None:
-        """Return what each typed number must stand for if the code is to earn its rating."""
+        """Return what each typed number must stand for for the code to behave as rated."""
         if len(self._matcher.cases) <= _OTHER_DRAWS:
             return None
         typed, budget = _typed(source), self.program.budget
@@ -80,7 +80,7 @@ class ValueTrial(Trial):
         text, draws = source.changed(changes), [*range(1, len(self._matcher.cases)), 0]
         floor = budget.left - _READING_WORK
         for reading in takewhile(lambda _: budget.left >= floor, self._readings([*typed.values()])):
-            if all(self._earns(text, reading, n, rating) for n in draws):
+            if all(self._behaves_as_rated(text, reading, n, rating) for n in draws):
                 return dict(zip(typed, reading, strict=True))
         return None
 
@@ -93,7 +93,9 @@ class ValueTrial(Trial):
         if len(meanings) < len(numbers):
             yield from islice(_likeliest_first([meanings[repr(x)] for x in numbers]), _MAX_READINGS)
 
-    def _earns(self, text: str, reading: Sequence[Meaning], n: int, rating: Rating) -> bool:
+    def _behaves_as_rated(
+        self, text: str, reading: Sequence[Meaning], n: int, rating: Rating
+    ) -> bool:
         """Return whether the code, on draw `n`, is right or wrong in the way that is claimed."""
         matcher, data = self._matcher, self._matcher.cases[n]
         typed = [meaning[n] for meaning in reading]
@@ -165,7 +167,8 @@ class ValueTrial(Trial):
         constant = [[value] * len(self._matcher.cases)]
         # With a calculation to choose freely, a number that an edit brings in could fit anything.
         is_calculated = value in self._learners_numbers and value not in (0, 1, 2)
-        rows = self._quantities[is_calculated]
+        plain, with_calculations = self._quantities
+        rows = with_calculations if is_calculated else plain
         near = rows[np.abs(rows[:, 0] - value) <= abs(value) / 3].tolist()
         exact = [row for row in near if close(value, row[0])]
         if isinstance(value, int):
@@ -180,7 +183,7 @@ def _typed(source: Source) -> dict[ast.expr, Any]:
     return {
         node: node.value
         for node, parent in source.parents.items()
-        if isinstance(node, ast.Constant) and type(node.value) in (int, float)
+        if is_number(node)
         if called(parent) != "round" or node not in parent.args[-1:]  # type: ignore[attr-defined]
     }
 
@@ -189,7 +192,7 @@ def _numbers_in(value: Any, name: str = "") -> Iterator[tuple[str, float]]:
     """Yield each single number in some nested data, with its path. Long arrays are left out."""
     if isinstance(value, dict):
         for key, item in value.items():
-            yield from _numbers_in(item, f"{name}{key}.") if key != "_case" else ()
+            yield from _numbers_in(item, f"{name}{key}.")
     elif isinstance(value, int | float | np.number):
         yield name, float(value)
     elif isinstance(value, list | tuple | np.ndarray):

@@ -7,7 +7,7 @@ from collections.abc import Collection, Iterable, Iterator
 from itertools import chain, combinations, product, takewhile
 from typing import TypeVar
 
-from .causes import CERTAIN_CAUSES, KINDS, SMALL_EFFECT_CAUSES, SOMETHING_ELSE, Cause
+from .causes import CERTAIN_CAUSES, KINDS, SMALL_EFFECT_CAUSES, Cause
 from .edits import Edit, Source, edits_of
 from .evidence import describe
 from .trial import Rating, Trial
@@ -81,7 +81,7 @@ class Repair:
         cause = describe(edit, [edit] if case in corrected else [], self._source, self._trial, case)
         # Another variable may suit the cases that were corrected, and still not be the right one.
         cause = cause._replace(facts={**cause.facts, "new": ""}) if self._is_vague(edit) else cause
-        return [cause, *([*map(Cause, rating.mistakes)] or [SOMETHING_ELSE])]
+        return [cause, *rating.remaining_causes()]
 
     def _both_limits(self) -> Iterator[tuple[Edit, Edit]]:
         """Return the pairs of edits that turn a number into inf, and a lower one into -inf."""
@@ -97,7 +97,7 @@ class Repair:
             size = 1 if edit.cause == "wrong_operator" else end - start
             plainness = -size if rating.mistakes else KINDS[edit.cause] in _SPECIFIC
             says_why = edit.cause != "wrong_step"
-            return any(rating.mistakes), says_why, len(rating.corrected), plainness
+            return bool(rating.mistakes), says_why, len(rating.corrected), plainness
 
         helpful = (e for e, r in self._ratings.items() if r.corrected or r.mistakes or r.ends_error)
         return sorted(helpful, key=merit, reverse=True)
@@ -114,7 +114,7 @@ class Repair:
         rating, trial = self._ratings[edit], self._trial
         if edit.cause in ("wrong_variable", "wrong_step") and isinstance(edit.nodes[0], ast.BinOp):
             return False  # It throws away a whole calculation, with whatever was wrong in it.
-        if rating.has_side_effects and self._is_vague(edit):
+        if rating.changes_a_wrong_part and self._is_vague(edit):
             return False
         if edit.cause in _OFTEN_HELP_BY_CHANCE:
             return bool(rating.parts)

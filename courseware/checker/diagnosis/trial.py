@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import contextlib
 import sys
+from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Iterator
 from copy import copy
 from dataclasses import KW_ONLY, dataclass, field
@@ -15,6 +16,7 @@ import numpy as np
 
 from ..plain import Case
 from .budget import WorkLimitExceeded
+from .causes import SOMETHING_ELSE, Cause
 from .edits import HELPERS
 from .matching import Failure, Matcher, Outputs
 from .program import Program
@@ -37,13 +39,17 @@ class Rating(NamedTuple):
     corrected: frozenset[tuple[int, str]] = frozenset()
     parts: frozenset[str] = frozenset()  # The parts that were wrong, and are now always right.
     mistakes: tuple[str, ...] = ()  # The known mistakes that explain all that is still wrong.
-    has_side_effects: bool = False  # It also changes a part of a value, which stays wrong.
+    changes_a_wrong_part: bool = False  # The edit changes a part of a value that stays wrong.
     ends_error: bool = False
-    is_unfinished: bool = False  # It runs, and does not help the first case. Others were not tried.
+    is_unfinished: bool = False  # The edit does not help the first case, and no other was tried.
+
+    def remaining_causes(self) -> list[Cause]:
+        """Return what is known about whatever the edit leaves wrong."""
+        return [] if self.right else [*map(Cause, self.mistakes)] or [SOMETHING_ELSE]
 
 
 @dataclass
-class Trial:
+class Trial(ABC):
     """One wrong answer with its cases. A value has one case: the question's numbers or data."""
 
     question: str
@@ -54,7 +60,8 @@ class Trial:
     outputs: list[Any]  # The learner's, on the matcher's cases.
     solution_uses: set[str] = field(default_factory=set, init=False)  # Names, found by `steps`.
     _case: Case = field(default_factory=dict, init=False)  # The one that is being run.
-    _steps: dict[int, Case] = field(default_factory=dict, init=False)
+    # By the id of a case, which is kept beside its steps so that the id cannot be reused.
+    _steps: dict[int, tuple[Case, Case]] = field(default_factory=dict, init=False)
 
     @cached_property
     def helpers(self) -> dict[str, Any]:
@@ -68,9 +75,8 @@ class Trial:
             frame = last_frame(self.question, solve)
             if frame:
                 self.solution_uses |= frame.f_globals.keys() & {*frame.f_code.co_names}
-            # Keeping the case stops its id from being reused.
-            self._steps[key] = {**(frame.f_locals if frame else {}), "_case": case}
-        return self._steps[key]
+            self._steps[key] = case, dict(frame.f_locals if frame else {})
+        return self._steps[key][1]
 
     def intermediate_steps(self) -> Case:
         """Return the solution's variables that hold numbers, except any that is the answer."""
@@ -128,9 +134,9 @@ class Trial:
         """Return whether a listed mistake or a general slip gives a wrong result on a case."""
         return not self.matcher.makes(mistake, n, self.matcher.expected(n))
 
+    @abstractmethod
     def confirms(self, text: str, rating: Rating) -> bool:
         """Return whether an edited text does as well as its rating says on other data."""
-        raise NotImplementedError
 
     @cached_property
     def wrong_parts(self) -> list[set[str]]:
@@ -198,7 +204,7 @@ class Trial:
         is_value = len(self.outputs) == 1
         moved = is_value and any(outputs(0)[p] != self.outputs[0][p] for p in wrong(0))
         return rating._replace(
-            corrected=frozenset(corrected), parts=frozenset(parts), has_side_effects=moved
+            corrected=frozenset(corrected), parts=frozenset(parts), changes_a_wrong_part=moved
         )
 
 

@@ -5,14 +5,13 @@ from __future__ import annotations
 import ast
 import contextlib
 import re
-from collections.abc import Iterable
 from copy import deepcopy
 from typing import Any
 
 import numpy as np
 
 from ..answer_types import listed
-from .causes import SOMETHING_ELSE, Cause
+from .causes import SOMETHING_ELSE, Cause, listed_as_code
 from .edits import Source
 from .evidence import marked_lines
 from .other_data import ValueTrial
@@ -27,7 +26,7 @@ def is_typed_in(source: Source) -> bool:
     return not source.unset_names() and not any(isinstance(n, _CALCULATION) for n in source.parents)
 
 
-def wrong_inputs(trial: ValueTrial, source: Source) -> list[Cause]:
+def replaced_or_rounded_inputs(trial: ValueTrial, source: Source) -> list[Cause]:
     """Return a cause if the code is right, given the sheet's own data or unrounded numbers."""
     program, given = trial.program, trial.matcher.cases[0]
     notebook = program.variables()
@@ -37,7 +36,7 @@ def wrong_inputs(trial: ValueTrial, source: Source) -> list[Cause]:
         if changed and trial.matcher.fits(
             0, trial.output(program.run(program.text, restored)[ANSWER], given)
         ):
-            return [Cause("data_replaced", facts={"target": _in_words(changed)})]
+            return [Cause("data_replaced", facts={"target": listed_as_code(changed)})]
     if nodes := trial.rounded_numbers(source):
         numbers = listed([*dict.fromkeys(map(source.shown, nodes))])
         return [Cause("rounded_step", marked_lines(nodes, source), {"code": numbers})]
@@ -56,7 +55,7 @@ def unused_data(trial: ValueTrial, source: Source, notebook: dict[str, Any]) -> 
     unknown = source.unset_names() - trial.sheet_variables().keys()
     if not unused or unknown or trial.has_typed_results(source):
         return []
-    return [Cause("unused_data", facts={"target": _in_words(unused)})]
+    return [Cause("unused_data", facts={"target": listed_as_code(unused)})]
 
 
 def percentage(trial: ValueTrial) -> list[Cause]:
@@ -67,7 +66,3 @@ def percentage(trial: ValueTrial) -> list[Cause]:
     if is_scaled and is_share and max(1, 20 * expected) < given <= 100:
         return [Cause("percentage"), SOMETHING_ELSE]
     return []
-
-
-def _in_words(names: Iterable[str]) -> str:
-    return listed([f"`{name}`" for name in names])

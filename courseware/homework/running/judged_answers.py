@@ -37,8 +37,8 @@ def judge_answers(
     answers = [_judge_answer(judge, notebook, run, variable_counts) for judge in judges]
     may_inherit = False  # A listed mistake can be inherited, but only from a wrong function.
     for n, (found, judge) in enumerate(zip(answers, judges, strict=True)):
-        is_open = may_inherit or not found.verdict.mistake
-        if is_open and judge.question.is_worth_investigating(found.verdict):
+        cause_is_uncertain = may_inherit or not found.verdict.mistake
+        if cause_is_uncertain and judge.question.is_worth_investigating(found.verdict):
             answers[n] = _explained(found, judge, run)
         may_inherit |= judge.question.kind == "function" and found.verdict.status == "failed"
     return [

@@ -6,7 +6,7 @@ import ast
 import re
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from itertools import accumulate
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeGuard
 
 METER = "_spend"  # Calls to this are in the text, to count work, but are left out of the tree.
 _METER_TEXT = re.compile(rf"( if )?{METER}\(\d+(, locals\(\))?\)(; )?")
@@ -173,6 +173,11 @@ def _without_meters(tree: ast.Module) -> ast.Module:
 
 def _is_meter(node: ast.AST) -> bool:
     return called(node.value if isinstance(node, ast.Expr) else node) == METER
+
+
+def is_number(node: ast.AST) -> TypeGuard[ast.Constant]:
+    """Return whether a node is a typed number. True and False do not count."""
+    return isinstance(node, ast.Constant) and type(node.value) in (int, float)
 
 
 def called(node: ast.AST) -> str:

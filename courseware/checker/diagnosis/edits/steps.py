@@ -14,7 +14,7 @@ from typing import Any
 import numpy as np
 
 from .operators import open_signs
-from .source import Edit, Proposal, Source
+from .source import Edit, Proposal, Source, is_number
 
 _MAX_PAIRED = 4
 
@@ -24,7 +24,7 @@ def step_edits(node: Any, source: Source) -> Iterator[Proposal]:
     if not isinstance(node, ast.expr) or type(getattr(node, "ctx", ast.Load())) is not ast.Load:
         return
     is_in_a_value = source.function(node) is source.tree
-    if _is_number(node):
+    if is_number(node):
         for name in _single_numbers(source):
             yield "wrong_input" if name in source.given else "wrong_step", f"_step({name!r})"
     elif isinstance(parent, ast.Assign | ast.BinOp) and not _fills_an_entry(parent):
@@ -41,9 +41,10 @@ def paired_number_edits(source: Source) -> Iterator[Edit]:
     The two are swapped, or neither is from the question, as with the costs of another example.
     """
     inputs = {name: source.steps[name] for name in _single_numbers(source) if name in source.given}
-    places = defaultdict(list)
-    for node in filter(source.is_editable, filter(_is_number, source.parents)):
-        places[ast.literal_eval(source.bare(node))].append(node)
+    places: dict[Any, list[ast.expr]] = defaultdict(list)
+    for node in source.parents:
+        if is_number(node) and source.is_editable(node):
+            places[node.value].append(node)
     is_a_function = isinstance(source.tree.body[-2:][0], ast.FunctionDef)
     foreign = [x for x in places if x != 1 and x and (is_a_function or x not in inputs.values())]
     replacements = [
@@ -62,10 +63,6 @@ def paired_number_edits(source: Source) -> Iterator[Edit]:
 def _fills_an_entry(node: ast.AST) -> bool:
     """Return whether a statement sets one entry of a list or dict, which no whole step could be."""
     return isinstance(node, ast.Assign) and isinstance(node.targets[0], ast.Subscript)
-
-
-def _is_number(node: ast.AST) -> bool:
-    return isinstance(node, ast.Constant) and type(node.value) in (int, float)
 
 
 def _single_numbers(source: Source) -> list[str]:

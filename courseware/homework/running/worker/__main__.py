@@ -136,7 +136,9 @@ class Worker:
         if name not in self._bank.sheet_of:  # An instructor's answers never come here.
             return {"causes": []}
         question, data = self._bank.instantiate(name, self._handout)
-        origin = self._bank.placed(name, self._origins.get((name, cell), UNKNOWN_ORIGIN))
+        origin = self._bank.with_earlier_questions(
+            name, self._origins.get((name, cell), UNKNOWN_ORIGIN)
+        )
         return {"causes": question.investigate(origin, data=data, **request)}
 
     def _attempt(self, step: Callable[..., Message], *arguments: Any, **named: Any) -> Message:
